@@ -1,0 +1,1 @@
+//! Cerium's software rendering pipeline.

@@ -1,0 +1,1 @@
+//! Cerium's scene graph and file formats.

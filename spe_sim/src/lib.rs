@@ -1,0 +1,1 @@
+//! A Cell SPE's local store and DMA, simulated.

@@ -1,0 +1,1 @@
+//! Tasks with dependencies, run on SPE threads.
