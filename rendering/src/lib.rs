@@ -1,1 +1,54 @@
-//! Cerium's software rendering pipeline.
+//! Cerium's software rendering pipeline: a [`DrawList`] goes in, a [`Frame`] comes out.
+//!
+//! This crate knows nothing of files or of scene trees. Its output is the same, byte for byte,
+//! for every worker count, [`SimdLevel`] and memory model.
+//!
+//! ```
+//! use std::{rc::Rc, sync::Arc};
+//! use cerium_rendering::{glam::Affine3A, *};
+//! use cerium_taskmanager::{Config, TaskManager};
+//!
+//! let mesh = Mesh::new(Geometry {
+//!     positions: vec![[-1.0, -1.0, -2.0], [1.0, -1.0, -2.0], [0.0, 1.0, -2.0]],
+//!     triangles: vec![[0, 1, 2]],
+//!     ..Geometry::default()
+//! })?;
+//! let red = Material { color: [1.0, 0.0, 0.0, 1.0], unlit: true, ..Material::default() };
+//! let mut parts = Parts::default();
+//! let triangle = parts.add(Arc::new(mesh), Arc::new(red));
+//!
+//! let projection = Projection::Perspective { y_fov: 1.0, near: 0.1, far: 10.0 };
+//! let mut list = DrawList::new(Camera { pose: Affine3A::IDENTITY, projection }, Arc::new(parts));
+//! list.push(Object::new(triangle, Affine3A::IDENTITY));
+//!
+//! let manager = Rc::new(TaskManager::new(Config::default())?);
+//! let mut frame = Frame::new(1, 1)?;
+//! Renderer::new(manager, Options::default())?.draw(&list, &mut frame)?;
+//! assert_eq!(frame.pixels(), [255, 0, 0, 255]);
+//! # Ok::<(), Error>(())
+//! ```
+
+mod camera;
+mod draw_list;
+mod error;
+mod frame;
+mod light;
+mod material;
+mod mesh;
+mod pipeline;
+mod renderer;
+mod shading;
+mod simd;
+mod texture;
+
+pub use camera::{Camera, Projection};
+pub use draw_list::{DrawList, Object, ObjectChunk, PartId, Parts};
+pub use error::{Error, Result};
+pub use frame::{Frame, Outputs, PixelFormat};
+pub use glam;
+pub use light::{Light, LightKind};
+pub use material::{AlphaMode, Material};
+pub use mesh::{Bounds, Geometry, Mesh};
+pub use renderer::{Options, Renderer, Stream};
+pub use simd::SimdLevel;
+pub use texture::{Encoding, Filter, Mipmap, Sampler, Texture, Wrap};

@@ -33,6 +33,7 @@
 //! - A list has at most 2,048 elements, of at most 16 KB each.
 
 mod address;
+mod borrow;
 mod counters;
 mod dma;
 mod error;

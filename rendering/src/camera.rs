@@ -1,0 +1,67 @@
+use std::f32::consts::PI;
+
+use glam::{Affine3A, Vec3};
+
+use crate::{Error, Result};
+
+/// A point of view. It takes the aspect ratio of the frame that it is drawn into.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// Where the camera stands. It looks down its own -Z with +Y up, and scale is ignored.
+    pub pose: Affine3A,
+    /// The lens.
+    pub projection: Projection,
+}
+
+/// How a camera maps space to the frame. Only what lies between `near` and `far` is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Projection {
+    /// Far things look smaller.
+    Perspective {
+        /// The vertical field of view, in radians.
+        y_fov: f32,
+        /// The distance to the near plane, above zero.
+        near: f32,
+        /// The distance to the far plane, which may be infinite.
+        far: f32,
+    },
+    /// Size does not depend on distance.
+    Orthographic {
+        /// Half of the height that the frame shows, in world units.
+        half_height: f32,
+        /// The distance to the near plane.
+        near: f32,
+        /// The distance to the far plane.
+        far: f32,
+    },
+}
+
+impl Camera {
+    /// The unit vectors that point right, up and forward on screen.
+    pub(crate) fn axes(&self) -> [Vec3; 3] {
+        let direction = |axis: glam::Vec3A| axis.as_dvec3().normalize();
+        let forward = -direction(self.pose.z_axis);
+        let right = forward.cross(direction(self.pose.y_axis)).normalize();
+        [right, right.cross(forward), forward].map(|axis| axis.as_vec3())
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        let require = |holds: bool, cause| holds.then_some(()).ok_or(Error::Camera(cause));
+        require(
+            self.pose.is_finite() && self.axes().iter().all(|axis| axis.is_finite()),
+            "its pose is not finite, or has no direction",
+        )?;
+        match self.projection {
+            Projection::Perspective { y_fov, near, far } => {
+                require(y_fov > 0.0 && y_fov < PI, "its field of view must be between 0 and pi")?;
+                require(near.is_normal() && near > 0.0, "its near distance must be above zero")?;
+                require(far > near, "its far plane must lie beyond its near plane")
+            }
+            Projection::Orthographic { half_height, near, far } => {
+                require(half_height.is_normal(), "its height must be finite and not zero")?;
+                require((far - near).is_finite(), "its near and far distances must be finite")?;
+                require(far > near, "its far plane must lie beyond its near plane")
+            }
+        }
+    }
+}

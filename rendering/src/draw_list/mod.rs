@@ -1,0 +1,83 @@
+//! What to draw: an immutable snapshot of a scene.
+//!
+//! Meshes and materials are shared through one table of [`Parts`], so an object is plain data and
+//! costs no reference count. Objects come in chunks, so that tasks can fill a list side by side.
+
+mod object;
+mod parts;
+
+use std::sync::Arc;
+
+pub use object::{Object, ObjectChunk};
+pub(crate) use parts::{Part, Surface, SurfaceAlpha};
+pub use parts::{PartId, Parts};
+
+use crate::{Camera, Error, Light, Result};
+
+/// One frame's camera, lights and objects.
+///
+/// *Draw order* is an object's place in the list, then a triangle's index in its mesh. Of two
+/// surfaces at the same depth, the earlier is seen.
+#[derive(Clone, Debug)]
+pub struct DrawList {
+    /// The point of view.
+    pub camera: Camera,
+    /// The lights.
+    pub lights: Vec<Light>,
+    /// The light that reaches every surface.
+    pub ambient: f32,
+    /// The RGBA bytes of pixels that nothing covers.
+    pub background: [u8; 4],
+    /// The meshes and materials that the objects refer to.
+    pub parts: Arc<Parts>,
+    /// The objects, in draw order.
+    pub chunks: Vec<ObjectChunk>,
+}
+
+impl DrawList {
+    /// The most objects in a frame.
+    pub const MAX_OBJECTS: usize = 1 << 24;
+    /// The most triangles in a frame, counting each object's.
+    pub const MAX_TRIANGLES: usize = i32::MAX as usize;
+    /// The most chunks in a frame.
+    pub const MAX_CHUNKS: usize = 1 << 19;
+
+    /// An empty list with no lights, an ambient light of 0.25 and a black background.
+    pub fn new(camera: Camera, parts: Arc<Parts>) -> Self {
+        let background = [0, 0, 0, 255];
+        Self { camera, lights: Vec::new(), ambient: 0.25, background, parts, chunks: Vec::new() }
+    }
+
+    /// Adds an object after all the others.
+    ///
+    /// # Panics
+    /// If its part is not in this list's table.
+    pub fn push(&mut self, object: Object) {
+        if self.chunks.is_empty() {
+            self.chunks.push(ObjectChunk::default());
+        }
+        let last = self.chunks.len() - 1;
+        self.chunks[last].push(&self.parts, object);
+    }
+
+    /// The objects, in draw order.
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.chunks.iter().flat_map(|chunk| &chunk.objects)
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.camera.validate()?;
+        self.parts.validate()?;
+        let total = |count: fn(&ObjectChunk) -> u64| self.chunks.iter().map(count).sum::<u64>();
+        for (what, count, limit) in [
+            ("objects", total(|chunk| chunk.objects.len() as u64), Self::MAX_OBJECTS),
+            ("chunks", self.chunks.len() as u64, Self::MAX_CHUNKS),
+            ("triangles", total(|chunk| chunk.triangles), Self::MAX_TRIANGLES),
+        ] {
+            if count > limit as u64 {
+                return Err(Error::DrawList(format!("{count} {what}, but the limit is {limit}")));
+            }
+        }
+        Ok(())
+    }
+}

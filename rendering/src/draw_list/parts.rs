@@ -1,0 +1,142 @@
+//! The table of meshes and materials that objects refer to.
+
+use std::{collections::HashMap, sync::Arc};
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::{AlphaMode, Encoding, Error, Material, Mesh, Result};
+
+/// Names a mesh with its material in one table of [`Parts`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct PartId(u32);
+
+impl PartId {
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Meshes paired with materials. Build it once, and share it between frames.
+#[derive(Clone, Debug, Default)]
+pub struct Parts {
+    pub(crate) table: Vec<Part>,
+    /// One for each part.
+    pub(crate) meshes: Vec<Arc<Mesh>>,
+    pub(crate) surfaces: Vec<Surface>,
+    /// One for each surface.
+    pub(crate) materials: Vec<Arc<Material>>,
+    /// Surfaces by their material's address, and by whether they have vertex colours.
+    surface_indices: HashMap<(usize, bool), u32>,
+    has_depth_texture: bool,
+}
+
+/// What SceneGraph2PolygonPack must know of a part.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub(crate) struct Part {
+    pub centre: [f32; 3],
+    pub reach: [f32; 3],
+    pub texture_size: [f32; 2],
+    pub triangle_count: u32,
+    pub surface: u32,
+    pub alpha: SurfaceAlpha,
+    pub two_sided: u32,
+}
+
+/// One way to shade. DrawSpan shades all of a region's pixels that share one together.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub(crate) struct Surface {
+    /// Linear RGBA.
+    pub color: [f32; 4],
+    pub alpha: SurfaceAlpha,
+    /// The least alpha that passes the test, in levels of 255.
+    pub cutoff: u32,
+    pub textured: u16,
+    pub lit: u16,
+    pub vertex_colors: u32,
+}
+
+/// An [`AlphaMode`] as plain data, in the order that the modes are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct SurfaceAlpha(pub u32);
+
+impl SurfaceAlpha {
+    pub const OPAQUE: Self = Self(0);
+    pub const MASK: Self = Self(1);
+    pub const BLEND: Self = Self(2);
+}
+
+impl Surface {
+    fn new(material: &Material, vertex_colors: bool) -> Self {
+        let (alpha, cutoff) = match material.alpha {
+            AlphaMode::Opaque => (SurfaceAlpha::OPAQUE, 0.0),
+            AlphaMode::Mask { cutoff } => (SurfaceAlpha::MASK, cutoff),
+            AlphaMode::Blend => (SurfaceAlpha::BLEND, 0.0),
+        };
+        Self {
+            color: material.color,
+            alpha,
+            cutoff: (cutoff * 255.0).ceil().clamp(0.0, 256.0) as u32,
+            textured: material.texture.is_some().into(),
+            lit: (!material.unlit).into(),
+            vertex_colors: vertex_colors.into(),
+        }
+    }
+}
+
+impl Parts {
+    /// Adds a part. Parts that share a material's `Arc` are shaded together, which is faster.
+    pub fn add(&mut self, mesh: Arc<Mesh>, material: Arc<Material>) -> PartId {
+        let key = (Arc::as_ptr(&material).addr(), mesh.has_colors());
+        let surface = *self.surface_indices.entry(key).or_insert_with(|| {
+            self.surfaces.push(Surface::new(&material, mesh.has_colors()));
+            self.materials.push(material.clone());
+            self.surfaces.len() as u32 - 1
+        });
+        if material.alpha == AlphaMode::Blend {
+            // Built now, rather than in the middle of a frame.
+            mesh.ordered_clusters();
+        }
+        let texture = material.texture.as_ref();
+        self.has_depth_texture |= texture.is_some_and(|it| it.encoding() == Encoding::Depth);
+        let [centre, reach] = mesh.bounds().centre_and_reach();
+        self.table.push(Part {
+            centre,
+            reach,
+            texture_size: texture.map_or([1; 2], |texture| texture.size()).map(|side| side as f32),
+            triangle_count: mesh.triangle_count() as u32,
+            surface,
+            alpha: self.surfaces[surface as usize].alpha,
+            two_sided: material.two_sided.into(),
+        });
+        self.meshes.push(mesh);
+        PartId(self.table.len() as u32 - 1)
+    }
+
+    /// A part's mesh.
+    ///
+    /// # Panics
+    /// If the part is not in this table.
+    pub fn mesh(&self, part: PartId) -> &Arc<Mesh> {
+        &self.meshes[part.index()]
+    }
+
+    /// A part's material.
+    ///
+    /// # Panics
+    /// If the part is not in this table.
+    pub fn material(&self, part: PartId) -> &Arc<Material> {
+        &self.materials[self.table[part.index()].surface as usize]
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        if self.has_depth_texture {
+            return Err(Error::DrawList("a material's colour is a depth texture".into()));
+        }
+        Ok(())
+    }
+}

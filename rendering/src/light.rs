@@ -1,0 +1,58 @@
+use glam::Vec3;
+
+use crate::Camera;
+
+/// A source of light, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Light {
+    /// Linear colour times intensity.
+    pub color: Vec3,
+    /// Where the light comes from.
+    pub kind: LightKind,
+}
+
+/// The shape of a light. Fall-off follows glTF's `KHR_lights_punctual`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LightKind {
+    /// Parallel rays, as from the sun.
+    Directional {
+        /// The direction that the light shines in.
+        direction: Vec3,
+    },
+    /// Rays from one point, fading with the square of the distance.
+    Point {
+        /// Where the light is.
+        position: Vec3,
+        /// The distance at which it has faded to nothing, which may be infinite.
+        range: f32,
+    },
+    /// A point light confined to a cone.
+    Spot {
+        /// Where the light is.
+        position: Vec3,
+        /// The cone's axis.
+        direction: Vec3,
+        /// The distance at which it has faded to nothing, which may be infinite.
+        range: f32,
+        /// The angle from the axis at which it starts to fade, in radians.
+        inner_angle: f32,
+        /// The angle from the axis at which it has faded to nothing, in radians.
+        outer_angle: f32,
+    },
+}
+
+impl Light {
+    /// Lights for a scene that has none: a key from over the camera's left shoulder, and a weak
+    /// fill from its right.
+    pub fn default_rig(camera: &Camera) -> Vec<Light> {
+        let [right, up, forward] = camera.axes();
+        let white = |intensity, direction: Vec3| Light {
+            color: Vec3::splat(intensity),
+            kind: LightKind::Directional { direction: direction.normalize() },
+        };
+        vec![
+            white(0.7, forward + 0.6 * right - 0.8 * up),
+            white(0.15, 0.6 * forward - right + 0.2 * up),
+        ]
+    }
+}

@@ -1,0 +1,195 @@
+//! How a mesh lies in memory.
+//!
+//! SceneGraph2PolygonPack reads every cluster in view, so what it needs is packed tight, ready for
+//! vector loads. DrawSpan reads only the corners of visible triangles, so what it needs is one
+//! small record a vertex.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+
+use super::{Bounds, Geometry, geometry::Corner};
+use crate::simd::{Floats, LANES, Words};
+
+/// What shading needs of a vertex.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Vertex {
+    pub position: [f32; 3],
+    pub normal: [f32; 3],
+    pub uv: [f32; 2],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub(crate) struct VertexColor(pub [f32; 4]);
+
+/// A few triangles and their vertices. Its lines are, in order: x, y and z of the vertices, then
+/// the triangles' [packed corners](unpack_corners), then their indices in the source geometry.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Cluster {
+    first_line: u32,
+    pub first_vertex: u32,
+    vertex_count: u32,
+    pub triangle_count: u32,
+}
+
+impl Cluster {
+    pub const MAX_VERTICES: usize = 64;
+    pub const MAX_TRIANGLES: usize = 128;
+    pub const MAX_LINES: usize = (3 * Self::MAX_VERTICES + 2 * Self::MAX_TRIANGLES) / LANES;
+
+    /// The lines that each coordinate takes.
+    #[inline]
+    pub fn vertex_lines(&self) -> usize {
+        (self.vertex_count as usize).div_ceil(LANES)
+    }
+
+    /// The lines that each word of the triangles takes.
+    #[inline]
+    pub fn triangle_lines(&self) -> usize {
+        (self.triangle_count as usize).div_ceil(LANES)
+    }
+
+    #[inline]
+    pub fn lines(&self) -> Range<usize> {
+        let first = self.first_line as usize;
+        first..first + 3 * self.vertex_lines() + 2 * self.triangle_lines()
+    }
+
+    /// Splits the cluster's lines into positions, corners and source indices.
+    #[inline]
+    pub fn split<'a>(&self, lines: &'a [Words]) -> [&'a [Words]; 3] {
+        let (positions, triangles) = lines.split_at(3 * self.vertex_lines());
+        let (corners, sources) = triangles.split_at(self.triangle_lines());
+        [positions, corners, sources]
+    }
+}
+
+/// A triangle's three vertices within its cluster, from six bits each.
+#[inline(always)]
+pub(crate) fn unpack_corners(corners: u32) -> [usize; 3] {
+    [corners & 63, corners >> 6 & 63, corners >> 12 & 63].map(|corner| corner as usize)
+}
+
+/// Sixteen clusters, one to a lane, with the boxes by which they are culled.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct ClusterBlock {
+    pub centre: [Floats; 3],
+    pub reach: [Floats; 3],
+    pub clusters: [Cluster; LANES],
+}
+
+/// All of a mesh's clusters.
+#[derive(Default)]
+pub(crate) struct Clusters {
+    pub count: usize,
+    pub blocks: Vec<ClusterBlock>,
+    pub lines: Vec<Words>,
+    pub vertices: Vec<Vertex>,
+    /// One for each vertex, or none at all.
+    pub colors: Vec<VertexColor>,
+}
+
+impl Clusters {
+    /// Adds a cluster. Each triangle is its vertices among `corners`, and its source index.
+    pub(super) fn push(&mut self, corners: &[Corner], triangles: &[([u8; 3], u32)], colored: bool) {
+        let cluster = Cluster {
+            first_line: self.lines.len() as u32,
+            first_vertex: self.vertices.len() as u32,
+            vertex_count: corners.len() as u32,
+            triangle_count: triangles.len() as u32,
+        };
+        let positions = corners.iter().map(|corner| corner.vertex.position);
+        self.push_header(cluster, Bounds::around(positions.map(Vec3::from)).centre_and_reach());
+        for axis in 0..3 {
+            self.push_lines(corners, |corner| corner.vertex.position[axis].to_bits());
+        }
+        self.push_lines(triangles, |&([a, b, c], _)| {
+            u32::from(a) | u32::from(b) << 6 | u32::from(c) << 12
+        });
+        self.push_lines(triangles, |&(_, source)| source);
+        self.vertices.extend(corners.iter().map(|corner| corner.vertex));
+        if colored {
+            self.colors.extend(corners.iter().map(|corner| VertexColor(corner.color)));
+        }
+    }
+
+    fn push_header(&mut self, cluster: Cluster, [centre, reach]: [[f32; 3]; 2]) {
+        let (block, lane) = (self.count / LANES, self.count % LANES);
+        // A box at NaN is never in view, which culls the spare lanes.
+        let nowhere = [Floats([f32::NAN; LANES]); 3];
+        self.blocks.resize(block + 1, ClusterBlock { centre: nowhere, ..ClusterBlock::zeroed() });
+        let block = &mut self.blocks[block];
+        block.clusters[lane] = cluster;
+        for axis in 0..3 {
+            block.centre[axis].0[lane] = centre[axis];
+            block.reach[axis].0[lane] = reach[axis];
+        }
+        self.count += 1;
+    }
+
+    /// Spare lanes hold zero, which as corners is a triangle with no area.
+    fn push_lines<T>(&mut self, items: &[T], word: impl Fn(&T) -> u32) {
+        let line = |items: &[T]| Words(std::array::from_fn(|i| items.get(i).map_or(0, &word)));
+        self.lines.extend(items.chunks(LANES).map(line));
+    }
+
+    pub(super) fn concatenate(pieces: Vec<Self>) -> Self {
+        let total = |length: fn(&Self) -> usize| pieces.iter().map(length).sum();
+        let mut whole = Self {
+            lines: Vec::with_capacity(total(|piece| piece.lines.len())),
+            vertices: Vec::with_capacity(total(|piece| piece.vertices.len())),
+            colors: Vec::with_capacity(total(|piece| piece.colors.len())),
+            ..Self::default()
+        };
+        for piece in pieces {
+            for (block, lane) in piece.headers() {
+                let mut cluster = block.clusters[lane];
+                cluster.first_line += whole.lines.len() as u32;
+                cluster.first_vertex += whole.vertices.len() as u32;
+                let bounds = [&block.centre, &block.reach].map(|xyz| xyz.map(|axis| axis.0[lane]));
+                whole.push_header(cluster, bounds);
+            }
+            whole.lines.extend(piece.lines);
+            whole.vertices.extend(piece.vertices);
+            whole.colors.extend(piece.colors);
+        }
+        whole
+    }
+
+    fn headers(&self) -> impl Iterator<Item = (&ClusterBlock, usize)> {
+        (0..self.count).map(|index| (&self.blocks[index / LANES], index % LANES))
+    }
+
+    pub(super) fn positions(&self) -> impl Iterator<Item = Vec3> {
+        self.vertices.iter().map(|vertex| vertex.position.into())
+    }
+
+    /// Triangles that were dropped come back with no area, so that the rest keep their indices.
+    pub(super) fn to_geometry(&self, triangle_count: usize) -> Geometry {
+        let mut triangles = vec![[0; 3]; if self.count == 0 { 0 } else { triangle_count }];
+        for (block, lane) in self.headers() {
+            let cluster = &block.clusters[lane];
+            let [_, corners, sources]: [&[u32]; 3] =
+                cluster.split(&self.lines[cluster.lines()]).map(bytemuck::cast_slice);
+            for (&corners, &source) in
+                corners.iter().zip(&sources[..cluster.triangle_count as usize])
+            {
+                triangles[source as usize] =
+                    unpack_corners(corners).map(|corner| cluster.first_vertex + corner as u32);
+            }
+        }
+        let vertices = || self.vertices.iter();
+        Geometry {
+            positions: vertices().map(|vertex| vertex.position).collect(),
+            normals: Some(vertices().map(|vertex| vertex.normal).collect()),
+            uvs: Some(vertices().map(|vertex| vertex.uv).collect()),
+            colors: (!self.colors.is_empty()).then(|| bytemuck::cast_slice(&self.colors).to_vec()),
+            triangles,
+        }
+    }
+}

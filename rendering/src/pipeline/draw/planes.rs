@@ -1,0 +1,282 @@
+//! Attribute planes, built for 16 visible triangles at a time.
+//!
+//! A corner's weight at a pixel, divided by W, is affine on screen, and its plane is the cross
+//! product of the other two corners' (X, Y, W). That needs no division by any corner's W, so it
+//! holds for corners behind the camera too, and clipping makes no new attributes.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use cerium_taskmanager::spe_sim::{Ea, Inbox, Spe};
+
+use crate::{
+    Parts,
+    mesh::{Vertex, VertexColor, unpack_corners},
+    pipeline::{
+        TaskResult, View,
+        polygon_pack::{Batches, Instance, InstanceId, Mapping, clusters_of},
+        span_pack::Triangle,
+    },
+    shading::Needs,
+    simd::*,
+};
+
+/// A function of the pixel in each lane: its slope per column and per row, and its value in the
+/// top row of the triangle's [anchor](Triangle::anchor) column.
+pub(super) type Plane = [Floats; 3];
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Planes {
+    /// What the other planes are divided by, to correct for perspective.
+    pub weight: Plane,
+    /// In texels, less the first corner's. Differences keep their precision far from the origin.
+    pub uv: [Plane; 2],
+    pub first_uv: [Floats; 2],
+    pub normal: [Plane; 3],
+    pub color: [Plane; 4],
+    pub objects: [ObjectTraits; LANES],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct ObjectTraits {
+    pub id: u32,
+    pub opacity: f32,
+}
+
+/// What is fetched from main memory, for each corner of each lane.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Fetched {
+    vertices: [[Vertex; LANES]; 3],
+    /// Each is padded to a vertex's size, so that one transpose serves both.
+    colors: [[[VertexColor; 2]; LANES]; 3],
+    mapping: Mapping<Floats>,
+    anchor: Ints,
+    flags: Words,
+}
+
+pub(super) struct PlaneBuilder<'a> {
+    spe: &'a Spe,
+    centre: [f32; 2],
+    instances: Instances<'a>,
+    fetched: &'a mut Fetched,
+    planes: &'a mut Planes,
+}
+
+/// Neighbouring triangles mostly share an object, so the last one's addresses are kept.
+struct Instances<'a> {
+    parts: Ea<'a, Parts>,
+    batches: Batches<'a>,
+    inbox: Inbox<'a, Instance>,
+    id: InstanceId,
+    surface: u32,
+    vertices: Ea<'a, [Vertex]>,
+    colors: Ea<'a, [VertexColor]>,
+}
+
+impl Instances<'_> {
+    #[inline(always)]
+    fn visit(&mut self, id: InstanceId) -> (&Instance, Ea<'_, [Vertex]>, Ea<'_, [VertexColor]>) {
+        let instance = self.inbox.get_one(id.address(self.batches));
+        let clusters = clusters_of(self.parts, instance.part, instance.alpha);
+        (self.id, self.surface) = (id, instance.surface);
+        self.vertices = clusters.field(|clusters| &clusters.vertices[..]);
+        self.colors = clusters.field(|clusters| &clusters.colors[..]);
+        (instance, self.vertices, self.colors)
+    }
+}
+
+#[inline(always)]
+fn vertex_indices(triangle: &Triangle) -> [usize; 3] {
+    let [a, b, c] = unpack_corners(triangle.corners_and_steps);
+    each!(corner in [a, b, c] => triangle.first_vertex as usize + corner)
+}
+
+impl<'a> PlaneBuilder<'a> {
+    pub fn new(
+        spe: &'a Spe,
+        view: &View,
+        parts: Ea<'a, Parts>,
+        batches: Batches<'a>,
+    ) -> TaskResult<Self> {
+        let instances = Instances {
+            parts,
+            batches,
+            inbox: spe.inbox(1)?,
+            id: InstanceId::NONE,
+            surface: 0,
+            vertices: Ea::new(&[]),
+            colors: Ea::new(&[]),
+        };
+        Ok(Self {
+            spe,
+            centre: view.centre,
+            instances,
+            fetched: spe.alloc_one()?,
+            planes: spe.alloc_one()?,
+        })
+    }
+
+    /// Starts a triangle's vertices on their way into the cache, and returns its surface.
+    #[inline(always)]
+    pub fn announce(&mut self, triangle: &Triangle) -> u32 {
+        if triangle.instance() != self.instances.id {
+            self.instances.visit(triangle.instance());
+        }
+        for index in vertex_indices(triangle) {
+            self.spe.prefetch(self.instances.vertices.at(index));
+        }
+        self.instances.surface
+    }
+
+    /// The planes from the last [`Self::build`].
+    #[inline(always)]
+    pub fn built(&self) -> &Planes {
+        self.planes
+    }
+
+    #[simd]
+    pub fn build<S: Simd>(
+        &mut self,
+        simd: S,
+        triangles: &[Triangle],
+        needs: Needs,
+        origin: [usize; 2],
+    ) {
+        let mut first = 0;
+        for run in triangles.chunk_by(|a, b| a.instance() == b.instance()) {
+            self.fetch(simd, run, first..first + run.len(), needs);
+            first += run.len();
+        }
+        let (fetched, planes) = (&*self.fetched, &mut *self.planes);
+        let mapping = &fetched.mapping;
+        let corners = each!(corner in [0, 1, 2] => fields(simd, &fetched.vertices[corner]));
+        let left =
+            fetched.anchor.load(simd).to_float::<f32x16<S>>() + (origin[0] as f32 - self.centre[0]);
+        let top = f32x16::splat(simd, origin[1] as f32 - self.centre[1]);
+        let weights = corner_weights(mapping, &corners, [left, top]);
+
+        for term in 0..3 {
+            planes.weight[term].store(weights[0][term] + weights[1][term] + weights[2][term]);
+        }
+        if needs.uv {
+            for axis in 0..2 {
+                let size = mapping.texture_size[axis].load(simd);
+                let [a, b, c] = each!(corner in [0, 1, 2] => corners[corner][6 + axis]);
+                let (to_b, to_c) = ((b - a) * size, (c - a) * size);
+                planes.first_uv[axis].store(a * size);
+                for term in 0..3 {
+                    planes.uv[axis][term]
+                        .store(to_b.mul_add_precise(weights[1][term], to_c * weights[2][term]));
+                }
+            }
+        }
+        if needs.normal {
+            let flip = fetched.flags.load(simd) & Triangle::BACK;
+            for axis in 0..3 {
+                let [x, y, z]: [f32x16<S>; 3] = each!(column in [0, 1, 2] => {
+                    (mapping.to_world[axis][column].load(simd).to_bits() ^ flip).bitcast()
+                });
+                let values = each!(corner in [&corners[0], &corners[1], &corners[2]] => {
+                    x.mul_add_precise(corner[3], y.mul_add_precise(corner[4], z * corner[5]))
+                });
+                set_plane(&mut planes.normal[axis], &weights, values);
+            }
+        }
+        if needs.color {
+            let colors = each!(corner in [0, 1, 2] => fields(simd, &fetched.colors[corner]));
+            for (channel, plane) in planes.color.iter_mut().enumerate() {
+                set_plane(plane, &weights, each!(corner in [0, 1, 2] => colors[corner][channel]));
+            }
+        }
+    }
+
+    /// Fetches what some lanes need, whose triangles belong to one object.
+    #[inline(always)]
+    fn fetch<S: Simd>(
+        &mut self,
+        simd: S,
+        triangles: &[Triangle],
+        lanes: Range<usize>,
+        needs: Needs,
+    ) {
+        let (instance, vertices, colors) = self.instances.visit(triangles[0].instance());
+        let fetched = &mut *self.fetched;
+        let from: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&instance.mapping));
+        let to: &mut [Floats] =
+            bytemuck::cast_slice_mut(std::slice::from_mut(&mut fetched.mapping));
+        let from_here_on = mask32x16::from_bitmask(simd, !first_lanes(lanes.start));
+        for (to, &from) in to.iter_mut().zip(from) {
+            to.update(from_here_on, f32x16::splat(simd, from));
+        }
+        for (lane, triangle) in lanes.zip(triangles) {
+            let lane = lane % LANES;
+            self.planes.objects[lane] =
+                ObjectTraits { id: instance.object_id, opacity: instance.opacity };
+            fetched.anchor.0[lane] = triangle.anchor() as i32;
+            fetched.flags.0[lane] = triangle.instance_and_flags;
+            for (corner, index) in vertex_indices(triangle).into_iter().enumerate() {
+                self.spe.get(
+                    &mut fetched.vertices[corner][lane..=lane],
+                    vertices.slice(index..index + 1),
+                );
+                if needs.color {
+                    self.spe.get(
+                        &mut fetched.colors[corner][lane][..1],
+                        colors.slice(index..index + 1),
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// Sixteen records of eight floats, as a vector for each field.
+#[inline(always)]
+fn fields<S: Simd, T: Pod>(simd: S, records: &[T; LANES]) -> [f32x16<S>; 8] {
+    let lines: &[Words] = bytemuck::cast_slice(records);
+    let fields = transpose(each!(line in [0, 1, 2, 3, 4, 5, 6, 7] => lines[line].load(simd)));
+    each!(field in [0, 1, 2, 3, 4, 5, 6, 7] => fields[field].bitcast())
+}
+
+/// The plane of each corner's weight, about the pixel `anchor` from the frame's centre.
+#[inline(always)]
+fn corner_weights<S: Simd>(
+    mapping: &Mapping<Floats>,
+    corners: &[[f32x16<S>; 8]; 3],
+    anchor: [f32x16<S>; 2],
+) -> [[f32x16<S>; 3]; 3] {
+    let simd = anchor[0].simd;
+    let [a, b, c] = each!(corner in [&corners[0], &corners[1], &corners[2]] => {
+        let [x, y, w] = each!(form in [0, 1, 2] => {
+            let [a, b, c, constant] = each!(term in [0, 1, 2, 3] => mapping.to_screen[form][term].load(simd));
+            corner[0].mul_add_precise(a, corner[1].mul_add_precise(b, corner[2].mul_add_precise(c, constant)))
+        });
+        [(-anchor[0]).mul_add_precise(w, x), (-anchor[1]).mul_add_precise(w, y), w]
+    });
+    // Any common factor cancels out. These two keep the weights near 1 at every scene scale.
+    let shrink = 1.0 / (a[2].abs() + b[2].abs() + c[2].abs());
+    let [a, b, c] = each!(corner in [a, b, c] => each!(axis in [0, 1, 2] => corner[axis] * shrink));
+    let weights = [cross(b, c), cross(c, a), cross(a, b)];
+    let volume = a[2]
+        .mul_add_precise(weights[0][2], b[2].mul_add_precise(weights[1][2], c[2] * weights[2][2]));
+    let per_volume = 1.0 / volume;
+    each!(corner in [0, 1, 2] => each!(term in [0, 1, 2] => weights[corner][term] * per_volume))
+}
+
+#[inline(always)]
+fn cross<S: Simd>(a: [f32x16<S>; 3], b: [f32x16<S>; 3]) -> [f32x16<S>; 3] {
+    each!((i, j) in [(1, 2), (2, 0), (0, 1)] => a[i].mul_sub_precise(b[j], a[j] * b[i]))
+}
+
+#[inline(always)]
+fn set_plane<S: Simd>(plane: &mut Plane, weights: &[[f32x16<S>; 3]; 3], [a, b, c]: [f32x16<S>; 3]) {
+    for (term, out) in plane.iter_mut().enumerate() {
+        out.store(a.mul_add_precise(
+            weights[0][term],
+            b.mul_add_precise(weights[1][term], c * weights[2][term]),
+        ));
+    }
+}

@@ -1,0 +1,49 @@
+//! The three tasks, the packs that pass between them, and the graph that joins them.
+//!
+//! ```text
+//! DrawList ─ polygons ─▶ PolygonPacks ─ spans ─▶ SpanPacks ─ draw ─▶ Frame
+//!            per share                  per stripe           per band
+//! ```
+//!
+//! Each stage's `run` takes plain data and effective addresses, and reaches main memory only
+//! through its SPE, so one body serves both memory models. [`pass`] owns the buffers, and spawns
+//! the tasks.
+//!
+//! Screen coordinates are in pixels, y down, with pixel centres at whole numbers.
+
+mod draw;
+mod graph;
+mod occlusion;
+mod pass;
+mod polygon_pack;
+mod polygons;
+mod pool;
+mod shares;
+mod span_pack;
+mod spans;
+mod stripe;
+mod triangle_list;
+mod view;
+
+pub(crate) use graph::{InFlight, Pipeline};
+pub(crate) use view::View;
+
+use crate::simd::Floats;
+
+/// The rows of a band, and so the spans in a vector.
+pub(crate) const BAND_ROWS: usize = 8;
+/// The width of the region that DrawSpan draws at once.
+pub(crate) const REGION_WIDTH: usize = 256;
+/// A region is walked in *steps* of 2 columns by 8 rows: one vector, lane `8 * column + row`.
+pub(crate) const STEP_WIDTH: usize = 2;
+pub(crate) const REGION_STEPS: usize = REGION_WIDTH / STEP_WIDTH;
+
+/// Each lane's column within a step.
+pub(crate) const LANE_COLUMNS: Floats =
+    Floats([0., 0., 0., 0., 0., 0., 0., 0., 1., 1., 1., 1., 1., 1., 1., 1.]);
+/// Each lane's row within a band.
+pub(crate) const LANE_ROWS: Floats =
+    Floats([0., 1., 2., 3., 4., 5., 6., 7., 0., 1., 2., 3., 4., 5., 6., 7.]);
+
+/// What a task returns.
+pub(crate) type TaskResult<T = ()> = Result<T, cerium_taskmanager::spe_sim::Error>;

@@ -1,0 +1,125 @@
+//! A view as one object sees it, and boxes tested against that.
+//!
+//! The view's forms are carried into the object's own space, all at once, so that boxes need no
+//! transform and a vertex needs only one.
+
+use glam::{DMat3, DVec3};
+
+use crate::{
+    Object,
+    mesh::ClusterBlock,
+    pipeline::{
+        View,
+        view::{Form, Forms},
+    },
+    simd::*,
+};
+
+/// Sixteen boxes in an object's space.
+pub(crate) struct Boxes<S: Simd> {
+    pub centre: [f32x16<S>; 3],
+    pub reach: [f32x16<S>; 3],
+}
+
+impl<S: Simd> Boxes<S> {
+    #[inline(always)]
+    pub fn of_block(simd: S, block: &ClusterBlock) -> Self {
+        Self {
+            centre: each!(axis in [0, 1, 2] => block.centre[axis].load(simd)),
+            reach: each!(axis in [0, 1, 2] => block.reach[axis].load(simd)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn splat(simd: S, centre: [f32; 3], reach: [f32; 3]) -> Self {
+        Self {
+            centre: each!(axis in [0, 1, 2] => f32x16::splat(simd, centre[axis])),
+            reach: each!(axis in [0, 1, 2] => f32x16::splat(simd, reach[axis])),
+        }
+    }
+
+    #[inline(always)]
+    pub fn that_exist(&self) -> u64 {
+        (!self.centre[0].is_nan()).to_bitmask()
+    }
+
+    /// How far a linear function with these coefficients strays from its value at the centre.
+    #[inline(always)]
+    pub fn spread(&self, [a, b, c]: [f32x16<S>; 3]) -> f32x16<S> {
+        let [x, y, z] = self.reach;
+        x.mul_add_precise(a.abs(), y.mul_add_precise(b.abs(), z * c.abs()))
+    }
+}
+
+pub(crate) struct Placement {
+    pub forms: Forms,
+}
+
+impl Placement {
+    #[inline(always)]
+    pub fn new<S: Simd>(simd: S, view: &View, object: &Object) -> Self {
+        let [x, y, z, constant] = each!(column in [0, 1, 2, 3] => view.forms.0[column].load(simd));
+        let [a, b, c] = object.rows;
+        let mut forms = Forms::default();
+        for axis in 0..3 {
+            let column = x.mul_add_precise(a[axis], y.mul_add_precise(b[axis], z * c[axis]));
+            forms.0[axis].store(column);
+        }
+        let [dx, dy, dz] = [a[3] - view.eye.x, b[3] - view.eye.y, c[3] - view.eye.z];
+        forms.0[3]
+            .store(x.mul_add_precise(dx, y.mul_add_precise(dy, z.mul_add_precise(dz, constant))));
+        Self { forms }
+    }
+
+    /// One form's coefficients of x, y and z, in every lane.
+    #[inline(always)]
+    pub fn gradient<S: Simd>(&self, simd: S, form: Form) -> [f32x16<S>; 3] {
+        each!(axis in [0, 1, 2] => self.forms.0[axis].splat(simd, form as usize))
+    }
+
+    /// Whether one box may reach into the frustum. The lanes are the planes.
+    #[inline(always)]
+    pub fn sees_box<S: Simd>(&self, simd: S, centre: [f32; 3], reach: [f32; 3]) -> bool {
+        const PLANES: u64 = 0b11_1111 << Form::Near as u32;
+        let [a, b, c, constant] = each!(column in [0, 1, 2, 3] => self.forms.0[column].load(simd));
+        let [x, y, z] = centre;
+        let middle = a.mul_add_precise(x, b.mul_add_precise(y, c.mul_add_precise(z, constant)));
+        let spread = Boxes::splat(simd, centre, reach).spread([a, b, c]);
+        may_be_positive(middle, spread, constant).to_bitmask() & PLANES == PLANES
+    }
+
+    /// Which of 16 boxes may reach into the frustum.
+    #[inline(always)]
+    pub fn sees_boxes<S: Simd>(&self, boxes: &Boxes<S>) -> u64 {
+        let simd = boxes.centre[0].simd;
+        let mut inside = mask32x16::splat(simd, true);
+        for plane in Form::FRUSTUM {
+            let middle = self.forms.at(plane, boxes.centre);
+            let constant = self.forms.0[3].splat(simd, plane as usize);
+            inside &= may_be_positive(middle, boxes.spread(self.gradient(simd, plane)), constant);
+        }
+        inside.to_bitmask()
+    }
+}
+
+/// A box's reach covers the rounding of its own terms; this adds that of the constant.
+#[inline(always)]
+fn may_be_positive<S: Simd>(
+    middle: f32x16<S>,
+    spread: f32x16<S>,
+    constant: f32x16<S>,
+) -> mask32x16<S> {
+    constant.abs().mul_add_precise(4e-6, middle + spread).simd_ge(0.0)
+}
+
+/// The rows of the matrix that takes an object's normals to world space, at no particular scale,
+/// and whether the object is mirrored.
+#[inline]
+pub(super) fn normal_rows(object: &Object) -> ([[f32; 3]; 3], bool) {
+    let [a, b, c] = object.rows.map(|[x, y, z, _]| DVec3::new(x.into(), y.into(), z.into()));
+    let cofactors = DMat3::from_cols(b.cross(c), c.cross(a), a.cross(b));
+    let mirrored = a.dot(cofactors.x_axis) < 0.0;
+    let size = cofactors.x_axis.abs().max(cofactors.y_axis.abs()).max(cofactors.z_axis.abs());
+    let scale = if mirrored { -1.0 } else { 1.0 } / size.element_sum();
+    ((cofactors * scale).as_mat3().to_cols_array_2d(), mirrored)
+}

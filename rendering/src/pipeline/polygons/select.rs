@@ -1,0 +1,60 @@
+//! Dropping back faces, and triangles whose box holds no pixel centre, 16 at a time.
+
+use crate::{
+    pipeline::{
+        View,
+        polygon_pack::PolygonPack,
+        triangle_list::{TriangleList, corner_values},
+    },
+    simd::*,
+};
+
+/// Marks the corners of a triangle that has a vertex outside the near plane or the guard band.
+pub(super) const NEEDS_CLIPPING: u32 = 1 << 31;
+
+/// The first pixel centre at or after the least coordinate, and the first at or after the greatest.
+#[inline(always)]
+fn centres<S: Simd>([a, b, c]: [f32x16<S>; 3], side: u32) -> (f32x16<S>, f32x16<S>) {
+    (at_least(a.min(b).min(c).ceil(), 0.0), at_most(a.max(b).max(c).ceil(), side as f32))
+}
+
+/// Keeps those of `triangles` (lines of corners and of source indices) that may be seen.
+/// Returns how many, and whether any needs clipping.
+#[inline(always)]
+pub(super) fn select<S: Simd>(
+    simd: S,
+    kept_list: &mut TriangleList,
+    view: &View,
+    pack: &PolygonPack,
+    screen: &[Words],
+    triangles: [&[Words]; 2],
+    first_order: u32,
+) -> (usize, bool) {
+    // With y down, a front face has a negative area unless it is mirrored.
+    let facing = match (pack.two_sided, pack.mirrored) {
+        (0, 0) => -1.0,
+        (0, _) => 1.0,
+        _ => 0.0,
+    };
+    let (mut count, mut any_clipped) = (0, 0);
+    for (corners, sources) in triangles[0].iter().zip(triangles[1]) {
+        let corners = corners.load(simd);
+        let x = corner_values(screen, corners);
+        let y = corner_values(&screen[pack.vertex_lines.into()..], corners);
+        // Rounding can turn a small area into zero, which is kept, but never changes its sign.
+        let area = (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]);
+        let (left, right) = centres(x, view.size[0]);
+        let (top, bottom) = centres(y, view.size[1]);
+        let clipped = area.is_nan() & corners.simd_ne(0);
+        let seen = (area * facing).simd_ge(0.0) & left.simd_lt(right) & top.simd_lt(bottom);
+        let kept = seen | clipped;
+        if !kept.any_true() {
+            continue;
+        }
+        let rows = (top.to_int::<i32x16<S>>() | bottom.to_int::<i32x16<S>>() << 16).bitcast();
+        let corners = clipped.select(corners | NEEDS_CLIPPING, corners);
+        count = kept_list.append(count, [corners, sources.load(simd) + first_order, rows], kept);
+        any_clipped |= clipped.to_bitmask();
+    }
+    (count, any_clipped != 0)
+}

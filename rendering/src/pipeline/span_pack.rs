@@ -1,0 +1,104 @@
+//! What PolygonPack2SpanPack leaves for DrawSpan.
+//!
+//! A stripe's SpanPacks lie in one buffer. Region `n` starts at pack `n`, and each pack names the
+//! next. Blended packs come last.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{BAND_ROWS, STEP_WIDTH, polygon_pack::InstanceId};
+use crate::draw_list::SurfaceAlpha;
+
+/// One kilobyte of spans that share a region and an alpha mode.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct SpanPack {
+    pub count: u32,
+    pub alpha: SurfaceAlpha,
+    /// The region's next pack, or [`Self::END`].
+    pub next: u32,
+    padding: [u32; 13],
+    pub spans: [Spans; SpanPack::CAPACITY],
+}
+
+impl SpanPack {
+    pub const CAPACITY: usize = 15;
+    /// Pack 0 starts a region, so it follows none.
+    pub const END: u32 = 0;
+
+    #[inline(always)]
+    pub fn filled(&self) -> &[Spans] {
+        &self.spans[..self.count as usize]
+    }
+}
+
+/// One triangle's eight spans in one region: a cache line.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Spans {
+    /// Row `r` covers the columns `left[r]..right[r]`, counted from the triangle's first step.
+    pub left: [i16; BAND_ROWS],
+    pub right: [i16; BAND_ROWS],
+    pub depth: DepthPlane,
+    pub triangle: Triangle,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct DepthPlane {
+    /// The depth in the top left pixel of the triangle's first step.
+    pub origin: f32,
+    pub per_column: f32,
+    pub per_row: f32,
+    /// The nearest corner's depth. Rounding must not carry a sliver beyond it.
+    pub nearest: f32,
+}
+
+/// Which triangle some spans belong to, and which steps of the region they touch.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Triangle {
+    /// Its place in the frame's draw order, which is also its id in the region.
+    pub order: i32,
+    /// An [`InstanceId`] below the flags.
+    pub instance_and_flags: u32,
+    pub first_vertex: u32,
+    /// The packed corners, then seven bits each for the first step and the last.
+    pub corners_and_steps: u32,
+}
+
+impl Triangle {
+    /// The triangle is seen from behind.
+    pub const BACK: u32 = 1 << 31;
+    /// These are the spans of one piece of a clipped triangle.
+    pub const CLIPPED: u32 = 1 << 30;
+
+    #[inline(always)]
+    pub fn with_steps(self, first: usize, last: usize) -> Self {
+        let steps = (first as u32) << 18 | (last as u32) << 25;
+        Self { corners_and_steps: self.corners_and_steps | steps, ..self }
+    }
+
+    #[inline(always)]
+    pub fn steps(&self) -> Range<usize> {
+        let steps = self.corners_and_steps as usize >> 18;
+        steps & 127..(steps >> 7) + 1
+    }
+
+    #[inline(always)]
+    pub fn instance(&self) -> InstanceId {
+        InstanceId(self.instance_and_flags & (Self::CLIPPED - 1))
+    }
+
+    /// The region's column about which attributes are interpolated. Close to the spans is most
+    /// precise, but the pieces of a clipped triangle share an id, and so must agree to the bit.
+    #[inline(always)]
+    pub fn anchor(&self) -> usize {
+        if self.instance_and_flags & Self::CLIPPED == 0 {
+            self.steps().start * STEP_WIDTH
+        } else {
+            0
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Finding a stripe's PolygonPacks, and sorting them, in a local store that may not hold them all.
+//!
+//! The order of solid packs only saves work, so each storeful is sorted on its own. The order of
+//! blended packs decides the picture, so each round reads all their headers and keeps the
+//! storeful that comes next.
+
+use bytemuck::Zeroable;
+use cerium_taskmanager::spe_sim::{Ea, Inbox, Spe};
+
+use crate::pipeline::{
+    TaskResult,
+    polygon_pack::{Batch, Batches, PolygonPack, Rows, SortKey, Summary},
+};
+
+const CAPACITY: usize = 2048;
+const HEADERS_PER_TRANSFER: usize = 128;
+
+#[derive(Clone, Copy)]
+enum Round {
+    /// Solid packs, from this header of this batch on.
+    Solid {
+        batch: usize,
+        header: usize,
+    },
+    /// Blended packs after this one.
+    Blended {
+        after: SortKey,
+    },
+    Done,
+}
+
+pub(super) struct PackQueue<'a> {
+    batches: Batches<'a>,
+    rows: Rows,
+    blended: bool,
+    round: Round,
+    packs: &'a mut [PolygonPack],
+    count: usize,
+    summary_inbox: Inbox<'a, Summary>,
+    header_inbox: Inbox<'a, PolygonPack>,
+}
+
+impl<'a> PackQueue<'a> {
+    pub fn new(spe: &'a Spe, batches: Batches<'a>, rows: Rows, blended: bool) -> TaskResult<Self> {
+        Ok(Self {
+            batches,
+            rows,
+            blended,
+            round: Round::Solid { batch: 0, header: 0 },
+            packs: spe.alloc(CAPACITY + HEADERS_PER_TRANSFER)?,
+            count: 0,
+            summary_inbox: spe.inbox(1)?,
+            header_inbox: spe.inbox(HEADERS_PER_TRANSFER)?,
+        })
+    }
+
+    /// The next packs to draw, in order.
+    pub fn next_sorted(&mut self) -> Option<&[PolygonPack]> {
+        self.count = 0;
+        self.round = match self.round {
+            Round::Solid { batch, header } => self.collect_solid(batch, header),
+            Round::Blended { after } => self.collect_blended(after),
+            Round::Done => return None,
+        };
+        let packs = &mut self.packs[..self.count];
+        packs.sort_unstable_by_key(|pack| pack.key);
+        Some(packs)
+    }
+
+    fn collect_solid(&mut self, first_batch: usize, mut header: usize) -> Round {
+        for batch in first_batch..self.batches.len() {
+            for transfer in self
+                .headers(batch, |batch| &batch.solid)
+                .slice(header..)
+                .chunks(HEADERS_PER_TRANSFER)
+            {
+                if self.count >= CAPACITY {
+                    return Round::Solid { batch, header };
+                }
+                self.keep(transfer, |_| true);
+                header += transfer.len();
+            }
+            header = 0;
+        }
+        if self.blended { Round::Blended { after: SortKey::zeroed() } } else { Round::Done }
+    }
+
+    fn collect_blended(&mut self, after: SortKey) -> Round {
+        let mut last = None;
+        for batch in 0..self.batches.len() {
+            for transfer in self.headers(batch, |batch| &batch.blended).chunks(HEADERS_PER_TRANSFER)
+            {
+                if self.count >= CAPACITY {
+                    let packs = &mut self.packs[..self.count];
+                    let (_, middle, _) =
+                        packs.select_nth_unstable_by_key(CAPACITY / 2, |it| it.key);
+                    (last, self.count) = (Some(middle.key), CAPACITY / 2 + 1);
+                }
+                self.keep(transfer, |key| key > after && last.is_none_or(|last| key < last));
+            }
+        }
+        last.map_or(Round::Done, |after| Round::Blended { after })
+    }
+
+    /// One list of a batch's headers; or none, if the batch misses the stripe.
+    fn headers(
+        &mut self,
+        batch: usize,
+        list: fn(&Batch) -> &[PolygonPack],
+    ) -> Ea<'a, [PolygonPack]> {
+        let batch = self.batches.at(batch).field(|slot| slot.get());
+        let summary = self.summary_inbox.get_one(batch.field(|batch| &batch.summary));
+        let headers = batch.field(list);
+        if summary.rows.overlaps(self.rows) { headers } else { headers.slice(..0) }
+    }
+
+    fn keep(&mut self, headers: Ea<[PolygonPack]>, wanted: impl Fn(SortKey) -> bool) {
+        for pack in self.header_inbox.get(headers) {
+            self.packs[self.count] = *pack;
+            self.count += usize::from(pack.rows.overlaps(self.rows) & wanted(pack.key));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! A PolygonPack's triangles in the local store, where both of the first two stages sift them.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::{mesh::Cluster, simd::*};
+
+/// Room for a cluster's triangles, and for a whole vector written after the last.
+const LINES: usize = Cluster::MAX_TRIANGLES / LANES + 1;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct TriangleList {
+    pub corners: [Words; LINES],
+    pub orders: [Words; LINES],
+    /// The bits of [`Rows`](super::polygon_pack::Rows).
+    pub rows: [Words; LINES],
+}
+
+impl TriangleList {
+    #[inline(always)]
+    fn words(&mut self) -> &mut [[u32; LINES * LANES]; 3] {
+        bytemuck::cast_mut(self)
+    }
+
+    /// Writes the kept lanes of 16 triangles after the first `count`, and returns the new count.
+    #[inline(always)]
+    pub fn append<S: Simd>(
+        &mut self,
+        count: usize,
+        triangles: [u32x16<S>; 3],
+        kept: mask32x16<S>,
+    ) -> usize {
+        for (words, vector) in self.words().iter_mut().zip(triangles) {
+            vector.compress(kept).store_slice(&mut words[count..count + LANES]);
+        }
+        count + kept.to_bitmask().count_ones() as usize
+    }
+
+    /// The corners and the draw order of one triangle.
+    pub fn triangle(&self, index: usize) -> (u32, u32) {
+        let (line, lane) = (index / LANES, index % LANES);
+        (self.corners[line].0[lane], self.orders[line].0[lane])
+    }
+
+    /// Replaces the triangles with some of another list's.
+    pub fn copy_from(&mut self, other: &Self, triangles: Range<usize>) {
+        *self = *other;
+        self.words().iter_mut().for_each(|words| words.copy_within(triangles.clone(), 0));
+    }
+}
+
+/// One coordinate of the three corners of 16 triangles. `lines` starts with that coordinate.
+#[inline(always)]
+pub(super) fn corner_values<S: Simd>(lines: &[Words], corners: u32x16<S>) -> [f32x16<S>; 3] {
+    let table = lines.first_chunk().expect("a pack's triangles follow its vertices");
+    each!(shift in [0, 6, 12] => lookup_64(table, corners >> shift).bitcast())
+}

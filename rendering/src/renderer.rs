@@ -1,0 +1,138 @@
+//! The ways to have a draw list drawn: one at a time, or with two frames in flight.
+
+use std::{borrow::Cow, rc::Rc, sync::Arc};
+
+use cerium_taskmanager::{Spawner, TaskManager};
+
+use crate::{
+    DrawList, Error, Frame, Result, SimdLevel,
+    frame::Target,
+    pipeline::{InFlight, Pipeline},
+    shading::MAX_CACHED_TILES,
+};
+
+/// How a [`Renderer`] works. None of these changes a picture.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// The instruction set.
+    pub simd: SimdLevel,
+    /// The tiles that each SPE keeps under the `cell` memory model, from 1 to 128.
+    pub tile_cache: usize,
+    /// Whether objects and clusters that are out of view or hidden are skipped whole.
+    pub culling: bool,
+    /// The bytes that SpanPacks may take, over all workers. Past it, spans are made and drawn in
+    /// smaller parts of the frame, down to one region at a time.
+    pub span_memory: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            simd: SimdLevel::Auto,
+            tile_cache: MAX_CACHED_TILES,
+            culling: true,
+            span_memory: 128 << 20,
+        }
+    }
+}
+
+/// Draws [`DrawList`]s into [`Frame`]s, as tasks of a [`TaskManager`].
+pub struct Renderer {
+    manager: Rc<TaskManager>,
+    pipeline: Pipeline,
+    submitted: Option<(InFlight<'static>, Arc<Target<'static>>)>,
+}
+
+impl Renderer {
+    /// Fails if an option is out of range, or the processor lacks the instruction set.
+    pub fn new(manager: Rc<TaskManager>, options: Options) -> Result<Self> {
+        if !(1..=MAX_CACHED_TILES).contains(&options.tile_cache) {
+            let tiles = options.tile_cache;
+            return Err(Error::Option(format!(
+                "a tile cache holds 1 to {MAX_CACHED_TILES} tiles, not {tiles}"
+            )));
+        }
+        let pipeline = Pipeline::new(options, manager.workers())?;
+        Ok(Self { manager, pipeline, submitted: None })
+    }
+
+    /// Draws one frame, and returns when it is complete.
+    pub fn draw(&mut self, list: &DrawList, frame: &mut Frame) -> Result<()> {
+        self.stream(frame, |stream| stream.start(Cow::Borrowed(list)))
+    }
+
+    /// Starts drawing into `frame`, then waits for the frame that was submitted before it, and
+    /// hands that back. The caller can prepare the next list while this one is drawn.
+    pub fn submit(
+        &mut self,
+        list: DrawList,
+        frame: Frame<'static>,
+    ) -> Result<Option<Frame<'static>>> {
+        list.validate()?;
+        let target = Arc::new(Target::new(frame));
+        let in_flight =
+            self.pipeline.spawn(self.manager.spawner(), Cow::Owned(list), target.clone(), &[]);
+        let earlier = self.finish();
+        self.submitted = Some((in_flight, target));
+        earlier
+    }
+
+    /// Waits for the frame that was submitted last, if it has not been handed back yet.
+    pub fn finish(&mut self) -> Result<Option<Frame<'static>>> {
+        let Some((in_flight, target)) = self.submitted.take() else { return Ok(None) };
+        self.manager.wait(in_flight.done)?;
+        self.pipeline.retire(in_flight);
+        let target = Arc::into_inner(target).expect("finished tasks have dropped what they held");
+        Ok(Some(target.into_frame()))
+    }
+
+    /// Lends one frame, such as a mapped framebuffer, for list after list to be drawn into.
+    /// Returns when `body` has, and its last list is complete.
+    pub fn stream<'a, R>(
+        &mut self,
+        frame: &'a mut Frame,
+        body: impl FnOnce(&mut Stream<'_, 'a>) -> Result<R>,
+    ) -> Result<R> {
+        let Self { manager, pipeline, .. } = self;
+        let target = Arc::new(Target::new(frame.lend()));
+        manager.scope(|spawner| {
+            let mut stream = Stream { manager, spawner, pipeline, target, earlier: None };
+            let result = body(&mut stream)?;
+            stream.finish_earlier(None)?;
+            Ok(result)
+        })?
+    }
+}
+
+/// Successive pictures on one frame. See [`Renderer::stream`].
+pub struct Stream<'r, 'a> {
+    manager: &'r TaskManager,
+    spawner: &'r Spawner<'a>,
+    pipeline: &'r mut Pipeline,
+    target: Arc<Target<'a>>,
+    earlier: Option<InFlight<'a>>,
+}
+
+impl<'a> Stream<'_, 'a> {
+    /// Starts drawing `list`, then waits for the list before it. Each region of the frame is drawn
+    /// only after the earlier list's.
+    pub fn submit(&mut self, list: DrawList) -> Result<()> {
+        self.start(Cow::Owned(list))
+    }
+
+    fn start(&mut self, list: Cow<'a, DrawList>) -> Result<()> {
+        list.validate()?;
+        let earlier_stripes = self.earlier.as_ref().map_or(&[][..], |earlier| &earlier.stripes);
+        let in_flight =
+            self.pipeline.spawn(self.spawner, list, self.target.clone(), earlier_stripes);
+        self.finish_earlier(Some(in_flight))
+    }
+
+    fn finish_earlier(&mut self, next: Option<InFlight<'a>>) -> Result<()> {
+        if let Some(earlier) = std::mem::replace(&mut self.earlier, next) {
+            self.manager.wait(earlier.done)?;
+            self.pipeline.retire(earlier);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,121 @@
+//! The tile cache: an SPE's most recent tiles, found by a hash of their address, evicted first in,
+//! first out.
+//!
+//! The ring has 16 more slots than the cache has tiles. An evicted tile is forgotten at once, but
+//! overwritten only 16 misses later, so all the tiles of one vector can be read together.
+
+use bytemuck::{Pod, Zeroable};
+use cerium_taskmanager::spe_sim::{Ea, Resident, Spe};
+
+use crate::{pipeline::TaskResult, simd::*, texture::Tile};
+
+/// The most tiles that an SPE can keep.
+pub(crate) const MAX_CACHED_TILES: usize = 128;
+const SLOTS: usize = MAX_CACHED_TILES + LANES;
+const BUCKETS: usize = 1024;
+/// The bits of a key that count tiles. The texture's generation lies above them.
+const TILE_BITS: u32 = 24;
+
+/// All zeroes is an empty cache, so links hold a slot plus one.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct TileCache {
+    tiles: [Tile; SLOTS],
+    /// Zero in a slot that is empty or evicted.
+    keys: [u64; SLOTS],
+    /// The newest slot with each hash, and from each slot the next older one.
+    newest: [u8; BUCKETS],
+    older: [u8; SLOTS],
+    next_slot: u64,
+    capacity: u64,
+    hits: u64,
+    misses: u64,
+    padding: [u64; 2],
+}
+
+#[inline(always)]
+fn bucket(key: u64) -> usize {
+    (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - BUCKETS.ilog2())) as usize
+}
+
+impl TileCache {
+    /// The SPE's cache, with whatever earlier tasks left in it.
+    pub fn of(spe: &Spe, capacity: usize) -> TaskResult<Resident<'_, Self>> {
+        let mut cache = spe.resident::<Self>()?;
+        if cache.capacity != capacity as u64 {
+            bytemuck::write_zeroes(&mut *cache);
+            cache.capacity = capacity as u64;
+        }
+        Ok(cache)
+    }
+
+    #[inline(always)]
+    pub fn texels(&self) -> &[u32] {
+        bytemuck::cast_slice(&self.tiles)
+    }
+
+    /// Turns `lanes` of a vector of places in a texture into places in [`Self::texels`].
+    #[inline(always)]
+    pub fn translate<S: Simd>(
+        &mut self,
+        simd: S,
+        spe: &Spe,
+        generation: u64,
+        tiles: Ea<[Tile]>,
+        lanes: u16,
+        places: &mut Words,
+    ) {
+        let wanted = places.load(simd) >> 6;
+        let (mut slots, mut remaining) = (u32x16::splat(simd, 0), u64::from(lanes));
+        while let Some(lane) = set_bits(remaining).next() {
+            let tile = places.0[lane] >> 6;
+            let same = wanted.simd_eq(tile);
+            remaining &= !same.to_bitmask();
+            let slot = self.find(spe, generation, tiles, tile);
+            slots = same.select(u32x16::splat(simd, slot as u32), slots);
+        }
+        places.store(slots << 6 | places.load(simd) & 63);
+    }
+
+    /// The slot that holds a tile, after fetching it if need be.
+    #[inline(always)]
+    fn find(&mut self, spe: &Spe, generation: u64, tiles: Ea<[Tile]>, tile: u32) -> usize {
+        let key = generation << TILE_BITS | u64::from(tile);
+        let mut link = self.newest[bucket(key)];
+        while let Some(slot) = usize::from(link).checked_sub(1) {
+            if self.keys[slot] == key {
+                self.hits += 1;
+                return slot;
+            }
+            link = self.older[slot];
+        }
+
+        self.misses += 1;
+        let slot = self.next_slot as usize;
+        self.next_slot = if slot + 1 == SLOTS { 0 } else { slot as u64 + 1 };
+        self.evict((slot + SLOTS - self.capacity as usize) % SLOTS);
+        self.keys[slot] = key;
+        self.older[slot] = std::mem::replace(&mut self.newest[bucket(key)], slot as u8 + 1);
+        spe.get(&mut self.tiles[slot..slot + 1], tiles.slice(tile as usize..tile as usize + 1));
+        slot
+    }
+
+    /// The oldest tile of all is the last of its chain.
+    #[inline(always)]
+    fn evict(&mut self, slot: usize) {
+        let key = std::mem::take(&mut self.keys[slot]);
+        if key != 0 {
+            let mut link = &mut self.newest[bucket(key)];
+            while usize::from(*link) != slot + 1 {
+                let newer = usize::from(*link) - 1;
+                link = &mut self.older[newer];
+            }
+            *link = 0;
+        }
+    }
+
+    /// Adds the lookups since the last report to the SPE's counters.
+    pub fn report(&mut self, spe: &Spe) {
+        spe.count_cache_lookups(std::mem::take(&mut self.hits), std::mem::take(&mut self.misses));
+    }
+}

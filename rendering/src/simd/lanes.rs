@@ -1,0 +1,75 @@
+//! Vectors at rest: one cache line each, and plain data, so that DMA can move them.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Select, Simd, SimdBase, f32x16, i32x16, mask32x16, u32x16};
+
+/// The lanes in a vector.
+pub(crate) const LANES: usize = 16;
+
+macro_rules! stored_vector {
+    ($name:ident, $element:ty, $vector:ident) => {
+        #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+        #[repr(C, align(64))]
+        pub(crate) struct $name(pub [$element; LANES]);
+
+        impl $name {
+            #[inline(always)]
+            pub fn load<S: Simd>(&self, simd: S) -> $vector<S> {
+                $vector::load_array_ref(simd, &self.0)
+            }
+
+            #[inline(always)]
+            pub fn store<S: Simd>(&mut self, vector: $vector<S>) {
+                vector.store_array(&mut self.0);
+            }
+
+            /// Stores only some lanes.
+            #[inline(always)]
+            pub fn update<S: Simd>(&mut self, lanes: mask32x16<S>, vector: $vector<S>) {
+                self.store(lanes.select(vector, self.load(vector.simd)));
+            }
+        }
+    };
+}
+
+stored_vector!(Floats, f32, f32x16);
+stored_vector!(Ints, i32, i32x16);
+stored_vector!(Words, u32, u32x16);
+
+impl Floats {
+    /// One lane's value in every lane.
+    #[inline(always)]
+    pub fn splat<S: Simd>(&self, simd: S, lane: usize) -> f32x16<S> {
+        f32x16::splat(simd, self.0[lane % LANES])
+    }
+}
+
+/// The bit mask of the first `count` lanes, or of all of them.
+#[inline(always)]
+pub(crate) fn first_lanes(count: usize) -> u64 {
+    (1 << count.min(LANES)) - 1
+}
+
+/// The lanes of a bit mask, in order.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        (bits != 0).then(|| {
+            let lane = bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            lane % LANES
+        })
+    })
+}
+
+/// `[a, b, c].map(|item| body)` without the closure, which might not be inlined into its kernel.
+macro_rules! each {
+    ($item:pat in [$($value:expr),+] => $body:expr) => {
+        [$({
+            let $item = $value;
+            $body
+        }),+]
+    };
+}
+pub(crate) use each;

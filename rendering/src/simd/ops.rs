@@ -1,0 +1,228 @@
+//! The operations that `fearless_simd` lacks, and the only code that names an instruction.
+//!
+//! Each function ends with its definition in plain Rust; what comes before is a faster way to the
+//! same bits. The level is a constant in every kernel, so the `match` costs nothing.
+
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "aarch64")]
+use std::arch::aarch64::*;
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
+
+#[cfg(target_arch = "x86_64")]
+use bytemuck::must_cast;
+use fearless_simd::Level;
+
+use super::*;
+
+/// A vector as the register or registers that hold it.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn registers<S: Simd, R: bytemuck::Pod>(vector: impl Bytes<Bytes = fearless_simd::u8x64<S>>) -> R {
+    must_cast(vector.to_bytes().to_array())
+}
+
+/// The inverse of [`registers`].
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn vector<S: Simd, V>(simd: S, registers: impl bytemuck::Pod) -> V
+where
+    V: Bytes<Bytes = fearless_simd::u8x64<S>>,
+{
+    V::from_bytes(fearless_simd::u8x64::load_array(simd, must_cast(registers)))
+}
+
+/// The larger of the two, and `floor` where `value` is NaN.
+#[inline(always)]
+pub(crate) fn at_least<S: Simd>(value: f32x16<S>, floor: impl SimdInto<f32x16<S>, S>) -> f32x16<S> {
+    // x86 defines its `max` that way, in one instruction.
+    if cfg!(target_arch = "x86_64") { value.max(floor) } else { value.max_precise(floor) }
+}
+
+/// The smaller of the two, and `limit` where `value` is NaN.
+#[inline(always)]
+pub(crate) fn at_most<S: Simd>(value: f32x16<S>, limit: impl SimdInto<f32x16<S>, S>) -> f32x16<S> {
+    if cfg!(target_arch = "x86_64") { value.min(limit) } else { value.min_precise(limit) }
+}
+
+/// `value * fraction / 32768`, rounded. The fraction must not be negative.
+#[inline(always)]
+pub(crate) fn scale<S: Simd>(value: i16x32<S>, fraction: i16x32<S>) -> i16x32<S> {
+    let simd = value.simd;
+    match simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the level proves that the instruction exists.
+        Level::Avx512(_) => unsafe {
+            vector(simd, _mm512_mulhrs_epi16(registers(value), registers(fraction)))
+        },
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: as above.
+        Level::Avx2(_) => unsafe {
+            let (a, b): ([__m256i; 2], [__m256i; 2]) = (registers(value), registers(fraction));
+            vector(simd, [_mm256_mulhrs_epi16(a[0], b[0]), _mm256_mulhrs_epi16(a[1], b[1])])
+        },
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon(_) => {
+            let [a, b]: [[int16x8_t; 4]; 2] = bytemuck::must_cast([*value, *fraction]);
+            // SAFETY: as above.
+            let product: [_; 4] = std::array::from_fn(|i| unsafe { vqrdmulhq_s16(a[i], b[i]) });
+            i16x32::load_array(simd, bytemuck::must_cast(product))
+        }
+        _ => i16x32::from_fn(simd, |lane| {
+            ((i32::from(value[lane]) * i32::from(fraction[lane]) + (1 << 14)) >> 15) as i16
+        }),
+    }
+}
+
+/// `table[index % 16]` in each lane.
+#[inline(always)]
+pub(crate) fn lookup_16<S: Simd>(table: &Words, index: u32x16<S>) -> u32x16<S> {
+    let simd = index.simd;
+    match simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the level proves that the instruction exists.
+        Level::Avx512(_) => unsafe {
+            vector(simd, _mm512_permutexvar_epi32(registers(index), must_cast(*table)))
+        },
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: as above.
+        Level::Avx2(_) => unsafe {
+            let [low, high]: [__m256; 2] = must_cast(*table);
+            let [a, b]: [__m256i; 2] = registers(index);
+            vector(simd, [permute_16(low, high, a), permute_16(low, high, b)])
+        },
+        _ => u32x16::from_fn(simd, |lane| table.0[index[lane] as usize % LANES]),
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline]
+#[target_feature(enable = "avx2")]
+fn permute_16(low: __m256, high: __m256, index: __m256i) -> __m256 {
+    let in_high = _mm256_castsi256_ps(_mm256_slli_epi32::<28>(index));
+    let [low, high] = [_mm256_permutevar8x32_ps(low, index), _mm256_permutevar8x32_ps(high, index)];
+    _mm256_blendv_ps(low, high, in_high)
+}
+
+/// `table[index % 64]` in each lane.
+#[inline(always)]
+pub(crate) fn lookup_64<S: Simd>(table: &[Words; 4], index: u32x16<S>) -> u32x16<S> {
+    let simd = index.simd;
+    match simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the level proves that the instructions exist.
+        Level::Avx512(_) => unsafe {
+            let ([a, b, c, d], index): ([__m512i; 4], _) = (must_cast(*table), registers(index));
+            let in_high = _mm512_test_epi32_mask(index, _mm512_set1_epi32(32));
+            let low = _mm512_permutex2var_epi32(a, index, b);
+            let high = _mm512_permutex2var_epi32(c, index, d);
+            vector(simd, _mm512_mask_blend_epi32(in_high, low, high))
+        },
+        _ => {
+            let (table, index): (&[u32; 64], _) = (bytemuck::cast_ref(table), index & 63);
+            let mut found = [0; LANES];
+            for lane in 0..LANES {
+                found[lane] = table[index[lane] as usize % 64];
+            }
+            u32x16::load_array(simd, found)
+        }
+    }
+}
+
+/// The 2×2 squares of an image eight texels wide whose top left corners are at `corners`, as
+/// `[top left, top right, bottom left, bottom right]`. Corners too near the end are moved back.
+///
+/// Two 64-bit loads a lane beat four gathers, which are microcoded on most processors.
+#[inline(always)]
+pub(crate) fn load_squares<S: Simd>(simd: S, texels: &[u32], corners: &Words) -> [u32x16<S>; 4] {
+    const ROW: usize = 8;
+    let last = texels.len().checked_sub(ROW + 2).expect("a texture has at least one tile");
+    let mut pairs = [[0u64; LANES]; 2];
+    for lane in 0..LANES {
+        let corner = (corners.0[lane] as usize).min(last);
+        for (row, pairs) in pairs.iter_mut().enumerate() {
+            // SAFETY: `corner + ROW + 1` is below the slice's length.
+            pairs[lane] =
+                unsafe { texels.as_ptr().add(corner + row * ROW).cast::<u64>().read_unaligned() };
+        }
+    }
+    let [a, b, c, d]: [Words; 4] = bytemuck::must_cast(pairs);
+    let (top_left, top_right) = a.load(simd).deinterleave(b.load(simd));
+    let (bottom_left, bottom_right) = c.load(simd).deinterleave(d.load(simd));
+    [top_left, top_right, bottom_left, bottom_right]
+}
+
+/// Turns 16 records of 8 words, two to a vector, into 8 vectors of one field each.
+#[inline(always)]
+pub(crate) fn transpose<S: Simd>(records: [u32x16<S>; 8]) -> [u32x16<S>; 8] {
+    let mut vectors = records;
+    match records[0].simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the level proves that the instructions exist.
+        Level::Avx2(_) => unsafe {
+            let mut rows = [[_mm256_setzero_si256(); 2]; 8];
+            for (row, record) in rows.iter_mut().zip(records) {
+                *row = registers(record);
+            }
+            let [left, right]: [[__m256i; 8]; 2] = must_cast(rows);
+            let (left, right) = (transpose_8x8(left), transpose_8x8(right));
+            for field in 0..8 {
+                vectors[field] = vector(records[0].simd, [left[field], right[field]]);
+            }
+        },
+        _ => {
+            for _ in 0..3 {
+                let mixed = vectors;
+                for pair in 0..4 {
+                    (vectors[pair], vectors[pair + 4]) =
+                        mixed[2 * pair].deinterleave(mixed[2 * pair + 1]);
+                }
+            }
+        }
+    }
+    vectors
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline]
+#[target_feature(enable = "avx2")]
+fn transpose_8x8(rows: [__m256i; 8]) -> [__m256i; 8] {
+    let mut quads = rows;
+    for half in [0, 4] {
+        let [a, b, c, d] = [rows[half], rows[half + 1], rows[half + 2], rows[half + 3]];
+        let (ab_low, ab_high) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
+        let (cd_low, cd_high) = (_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
+        quads[half] = _mm256_unpacklo_epi64(ab_low, cd_low);
+        quads[half + 1] = _mm256_unpackhi_epi64(ab_low, cd_low);
+        quads[half + 2] = _mm256_unpacklo_epi64(ab_high, cd_high);
+        quads[half + 3] = _mm256_unpackhi_epi64(ab_high, cd_high);
+    }
+    let mut columns = rows;
+    for i in 0..4 {
+        columns[i] = _mm256_permute2x128_si256::<0x20>(quads[i], quads[i + 4]);
+        columns[i + 4] = _mm256_permute2x128_si256::<0x31>(quads[i], quads[i + 4]);
+    }
+    columns
+}
+
+/// The smallest lane.
+#[inline(always)]
+pub(crate) fn smallest<S: Simd>(values: u16x8<S>) -> u16 {
+    match values.simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: either level proves that the instruction exists.
+        Level::Avx512(_) | Level::Avx2(_) => unsafe {
+            _mm_cvtsi128_si32(_mm_minpos_epu16(values.into())) as u16
+        },
+        _ => values.reduce_min(),
+    }
+}
+
+/// Eight values as floats, in both halves of a vector.
+#[inline(always)]
+pub(crate) fn widen_twice<S: Simd>(simd: S, values: &[i16; 8]) -> f32x16<S> {
+    let (low, high) = i16x8::load_array_ref(simd, values).widen();
+    let half = low.combine(high);
+    half.combine(half).to_float()
+}
