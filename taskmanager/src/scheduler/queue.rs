@@ -24,7 +24,7 @@ const SPIN_TIME: Duration = Duration::from_micros(if cfg!(test) { 0 } else { 60 
 /// Pauses between an idle worker's looks, which take cache lines away from busy ones.
 const PAUSES_PER_LOOK: usize = 4;
 /// With this many submissions waiting, a worker takes a batch of them at once.
-const BACKLOG: usize = 64;
+const BACKLOG: usize = if cfg!(test) { 2 } else { 64 };
 
 /// The right to run a task, or the next index of one. It owns one hold on its slot.
 pub(crate) struct Job {

@@ -5,6 +5,9 @@
 //! children at the same offsets. The caller repeats its own code at its measured speed, and works
 //! only while it waits. So serial code and a limit on frames in flight both show.
 
+#[cfg(test)]
+mod tests;
+
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap, HashMap, VecDeque};
 use std::time::Duration;
