@@ -1,1 +1,60 @@
-//! Cerium.
+//! Cerium draws 3D where there is no GPU, and gives the same bytes on every machine.
+//!
+//! ```
+//! use std::rc::Rc;
+//!
+//! use cerium::prelude::*;
+//!
+//! # fn main() -> cerium::Result<()> {
+//! let library = Library::load("models/universe.xml")?;
+//! let mut scene = SceneGraph::new();
+//! let earth = scene.spawn(&library, "Earth")?;
+//! let moon = scene.spawn(&library, "Moon")?;
+//! scene.add_child(earth, moon)?;
+//! scene[earth].transform *= Affine3A::from_rotation_y(0.5); // The Moon follows.
+//!
+//! let manager = Rc::new(TaskManager::new(Config::default())?);
+//! let mut renderer = Renderer::new(Rc::clone(&manager), Default::default())?;
+//! let mut frame = Frame::new(640, 480)?;
+//! let camera = scene.framing_camera(640.0 / 480.0).expect("the scene has triangles");
+//! renderer.draw(&scene.draw_list(&manager, camera)?, &mut frame)?;
+//! assert_eq!(frame.pixels().len(), 640 * 480 * 4);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! Data moves one way: a file becomes a [`scenegraph`], which emits a DrawList, which [`rendering`]
+//! turns into a frame by tasks that the [`taskmanager`] runs.
+
+#![forbid(unsafe_code)]
+
+pub use cerium_rendering as rendering;
+pub use cerium_rendering::glam;
+pub use cerium_scenegraph as scenegraph;
+pub use cerium_taskmanager as taskmanager;
+
+/// The names that most programs need.
+pub mod prelude {
+    pub use crate::glam::{Affine3A, Quat, Vec3};
+    pub use crate::rendering::{Camera, DrawList, Frame, Light, Projection, Renderer};
+    pub use crate::scenegraph::{Library, LoadOptions, Node, NodeId, SceneGraph};
+    pub use crate::taskmanager::{Config, MemoryModel, TaskManager};
+}
+
+/// A result whose error may come from any part of Cerium.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// An error from any part of Cerium.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// From loading or editing a scene.
+    #[error(transparent)]
+    Scene(#[from] scenegraph::Error),
+    /// From drawing, or from making what is drawn.
+    #[error(transparent)]
+    Rendering(#[from] rendering::Error),
+    /// From the workers.
+    #[error(transparent)]
+    Task(#[from] taskmanager::Error),
+}

@@ -1,0 +1,111 @@
+//! glTF's materials, textures and samplers. Of a material, only the base colour is drawn.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use cerium_rendering::{AlphaMode, Filter, Material, Mipmap, Sampler, Texture, Wrap};
+
+use super::container::Container;
+use super::primitive::Primitive;
+use super::schema;
+use crate::formats::textures::{self, Source};
+use crate::formats::{LoadOptions, try_map};
+
+/// The material of each primitive. Primitives that look alike share one.
+pub fn build<'a>(
+    file: &Container,
+    primitives: impl Iterator<Item = &'a Primitive<'a>> + Clone,
+    options: LoadOptions,
+) -> Result<Vec<Arc<Material>>> {
+    let used = primitives.clone().filter_map(Primitive::texture).collect();
+    let textures = build_textures(file, used, options)?;
+    let mut known = HashMap::new();
+    let material_of = |primitive: &Primitive| {
+        let (index, texture) = (primitive.material(), primitive.texture());
+        Arc::clone(known.entry((index, texture)).or_insert_with(|| {
+            let source = index.map(|index| &file.document.materials.0[index]);
+            let texture = texture.map(|texture| Arc::clone(&textures[&texture]));
+            Arc::new(material(source.unwrap_or(&schema::Material::default()), texture))
+        }))
+    };
+    Ok(primitives.map(material_of).collect())
+}
+
+fn material(source: &schema::Material, texture: Option<Arc<Texture>>) -> Material {
+    let cutoff = source.alpha_cutoff.unwrap_or(0.5);
+    Material {
+        color: source.pbr_metallic_roughness.base_color_factor.unwrap_or([1.0; 4]),
+        texture,
+        alpha: match source.alpha_mode {
+            schema::AlphaMode::Opaque => AlphaMode::Opaque,
+            schema::AlphaMode::Mask => AlphaMode::Mask { cutoff },
+            schema::AlphaMode::Blend => AlphaMode::Blend,
+        },
+        two_sided: source.double_sided,
+        unlit: source.extensions.unlit.is_some(),
+    }
+}
+
+/// Builds the `used` textures. Those with the same image and the same sampling become one.
+fn build_textures(
+    file: &Container,
+    used: BTreeSet<usize>,
+    options: LoadOptions,
+) -> Result<HashMap<usize, Arc<Texture>>> {
+    let document = &file.document;
+    let mut samplers_by_image: BTreeMap<usize, Vec<Sampler>> = BTreeMap::new();
+    let mut places = Vec::new();
+    for index in used {
+        let (image, sampler) = document.textures.read(index, |texture| {
+            let image = texture.source.context("it has no PNG or JPEG source")?;
+            let read = |index| document.samplers.read(index, sampler);
+            Ok((image, texture.sampler.map(read).transpose()?.unwrap_or_default()))
+        })?;
+        let samplers = samplers_by_image.entry(image).or_default();
+        let place = samplers.iter().position(|&known| known == sampler).unwrap_or_else(|| {
+            samplers.push(sampler);
+            samplers.len() - 1
+        });
+        places.push((index, image, place));
+    }
+
+    let images: Vec<usize> = samplers_by_image.keys().copied().collect();
+    let sources = try_map(&images, |&image| {
+        let (file, samplers) = (file.image(image)?, samplers_by_image[&image].clone());
+        let label = match &document.images.0[image].uri {
+            Some(uri) if !uri.starts_with("data:") => format!("image {image}: \"{uri:.200}\""),
+            _ => format!("image {image}"),
+        };
+        Ok(Source { label, file, samplers })
+    })?;
+    let built: HashMap<_, _> =
+        images.into_iter().zip(textures::build(&sources, options)?).collect();
+    let texture = |(index, image, place): (_, _, usize)| (index, Arc::clone(&built[&image][place]));
+    Ok(places.into_iter().map(texture).collect())
+}
+
+/// The numbers are OpenGL's. Where the file leaves the choice to us, filtering is trilinear.
+fn sampler(source: &schema::Sampler) -> Result<Sampler> {
+    let magnify = match source.mag_filter {
+        Some(9728) => Filter::Nearest,
+        Some(9729) | None => Filter::Linear,
+        Some(code) => bail!("unknown magFilter {code}"),
+    };
+    let (minify, mipmap) = match source.min_filter {
+        Some(9728) => (Filter::Nearest, Mipmap::Off),
+        Some(9729) => (Filter::Linear, Mipmap::Off),
+        Some(9984) => (Filter::Nearest, Mipmap::Nearest),
+        Some(9985) => (Filter::Linear, Mipmap::Nearest),
+        Some(9986) => (Filter::Nearest, Mipmap::Linear),
+        Some(9987) | None => (Filter::Linear, Mipmap::Linear),
+        Some(code) => bail!("unknown minFilter {code}"),
+    };
+    let wrap = |code| match code {
+        Some(10497) | None => Ok(Wrap::Repeat),
+        Some(33071) => Ok(Wrap::Clamp),
+        Some(33648) => Ok(Wrap::Mirror),
+        Some(code) => bail!("unknown wrapping mode {code}"),
+    };
+    Ok(Sampler { magnify, minify, mipmap, wrap: [wrap(source.wrap_s)?, wrap(source.wrap_t)?] })
+}

@@ -1,0 +1,303 @@
+//! The part of glTF's JSON that is drawn, with the specification's names and defaults.
+//!
+//! The `gltf` crate is not used: it panics on some malformed files, and refuses some valid ones,
+//! such as any with an empty scene. Here an index is a plain number, checked where it is followed.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+/// One of the document's top-level arrays.
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub struct Table<T>(pub Vec<T>);
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Entry> Table<T> {
+    /// Hands entry `index` to `read`, and names the entry in any error.
+    pub fn read<'a, U>(&'a self, index: usize, read: impl FnOnce(&'a T) -> Result<U>) -> Result<U> {
+        let name = || format!("{} {index}", T::NOUN);
+        let entry = self.0.get(index).with_context(|| format!("{} does not exist", name()))?;
+        read(entry).with_context(name)
+    }
+}
+
+/// What a [`Table`] holds.
+pub trait Entry {
+    const NOUN: &str;
+}
+
+macro_rules! entries {
+    ($($entry:ty => $noun:literal),* $(,)?) => {
+        $(impl Entry for $entry { const NOUN: &str = $noun; })*
+    };
+}
+
+entries! {
+    Accessor => "accessor", Buffer => "buffer", BufferView => "bufferView", Camera => "camera",
+    Image => "image", Light => "light", Material => "material", Mesh => "mesh", Node => "node",
+    Sampler => "sampler", Scene => "scene", Texture => "texture",
+}
+
+/// What must be known before the rest can be trusted to have this schema.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a glTF document")]
+pub struct Preamble {
+    pub asset: Asset,
+    #[serde(default)]
+    pub extensions_required: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Asset {
+    pub version: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Document {
+    pub scene: Option<usize>,
+    pub scenes: Table<Scene>,
+    pub nodes: Table<Node>,
+    pub cameras: Table<Camera>,
+    pub meshes: Table<Mesh>,
+    pub materials: Table<Material>,
+    pub textures: Table<Texture>,
+    pub samplers: Table<Sampler>,
+    pub images: Table<Image>,
+    pub accessors: Table<Accessor>,
+    pub buffer_views: Table<BufferView>,
+    pub buffers: Table<Buffer>,
+    pub extensions: Punctual<Lights>,
+}
+
+/// An `extensions` object of which only KHR_lights_punctual matters.
+#[derive(Default, Deserialize)]
+pub struct Punctual<T> {
+    #[serde(default, rename = "KHR_lights_punctual")]
+    pub punctual: T,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Lights {
+    pub lights: Table<Light>,
+}
+
+#[derive(Default, Deserialize)]
+pub struct NodeLight {
+    pub light: Option<usize>,
+}
+
+#[derive(Deserialize)]
+pub struct Scene {
+    #[serde(default)]
+    pub nodes: Vec<usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Node {
+    pub name: Option<String>,
+    pub children: Vec<usize>,
+    pub matrix: Option<[f32; 16]>,
+    pub translation: [f32; 3],
+    pub rotation: Option<[f32; 4]>,
+    pub scale: Option<[f32; 3]>,
+    pub mesh: Option<usize>,
+    pub camera: Option<usize>,
+    pub extensions: Punctual<NodeLight>,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Camera {
+    Perspective { perspective: Perspective },
+    Orthographic { orthographic: Orthographic },
+}
+
+#[derive(Deserialize)]
+pub struct Perspective {
+    pub yfov: f32,
+    pub znear: f32,
+    pub zfar: Option<f32>,
+}
+
+#[derive(Deserialize)]
+pub struct Orthographic {
+    pub ymag: f32,
+    pub znear: f32,
+    pub zfar: f32,
+}
+
+#[derive(Deserialize)]
+pub struct Light {
+    #[serde(rename = "type")]
+    pub kind: LightKind,
+    pub color: Option<[f32; 3]>,
+    pub intensity: Option<f32>,
+    pub range: Option<f32>,
+    #[serde(default)]
+    pub spot: Spot,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LightKind {
+    Directional,
+    Point,
+    Spot,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Spot {
+    pub inner_cone_angle: f32,
+    pub outer_cone_angle: Option<f32>,
+}
+
+#[derive(Deserialize)]
+pub struct Mesh {
+    pub primitives: Vec<Primitive>,
+}
+
+#[derive(Deserialize)]
+pub struct Primitive {
+    pub attributes: HashMap<String, usize>,
+    pub indices: Option<usize>,
+    pub material: Option<usize>,
+    pub mode: Option<u32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Material {
+    pub pbr_metallic_roughness: BaseColor,
+    pub alpha_mode: AlphaMode,
+    pub alpha_cutoff: Option<f32>,
+    pub double_sided: bool,
+    pub extensions: MaterialExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BaseColor {
+    pub base_color_factor: Option<[f32; 4]>,
+    pub base_color_texture: Option<TextureInfo>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum AlphaMode {
+    #[default]
+    Opaque,
+    Mask,
+    Blend,
+}
+
+#[derive(Default, Deserialize)]
+pub struct MaterialExtensions {
+    #[serde(rename = "KHR_materials_unlit")]
+    pub unlit: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TextureInfo {
+    pub index: usize,
+    #[serde(default)]
+    pub tex_coord: u32,
+    #[serde(default)]
+    pub extensions: TextureInfoExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub struct TextureInfoExtensions {
+    #[serde(rename = "KHR_texture_transform")]
+    pub transform: Option<TextureTransform>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct TextureTransform {
+    pub offset: [f32; 2],
+    pub rotation: f32,
+    pub scale: Option<[f32; 2]>,
+    pub tex_coord: Option<u32>,
+}
+
+#[derive(Deserialize)]
+pub struct Texture {
+    pub source: Option<usize>,
+    pub sampler: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Sampler {
+    pub mag_filter: Option<u32>,
+    pub min_filter: Option<u32>,
+    pub wrap_s: Option<u32>,
+    pub wrap_t: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Image {
+    pub uri: Option<String>,
+    pub buffer_view: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Accessor {
+    pub buffer_view: Option<usize>,
+    #[serde(default)]
+    pub byte_offset: usize,
+    pub component_type: u32,
+    #[serde(default)]
+    pub normalized: bool,
+    pub count: u32,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub sparse: Option<Sparse>,
+}
+
+#[derive(Deserialize)]
+pub struct Sparse {
+    pub count: u32,
+    pub indices: SparseArray,
+    pub values: SparseArray,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SparseArray {
+    pub buffer_view: usize,
+    #[serde(default)]
+    pub byte_offset: usize,
+    /// Given for indices only.
+    pub component_type: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BufferView {
+    pub buffer: usize,
+    #[serde(default)]
+    pub byte_offset: usize,
+    pub byte_length: usize,
+    pub byte_stride: Option<usize>,
+}
+
+#[derive(Deserialize)]
+pub struct Buffer {
+    pub uri: Option<String>,
+}

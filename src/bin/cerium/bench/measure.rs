@@ -1,0 +1,95 @@
+//! One run: frames drawn into memory on a given number of workers.
+//!
+//! A run makes three passes. The first warms up. The second is timed, with recording off, and gives
+//! every figure but the tasks' shares. The third is short, and is recorded.
+
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use cerium::prelude::{Frame, Renderer, TaskManager};
+use cerium::taskmanager::{Counters, Recording};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::Options;
+use crate::stage::Stage;
+
+/// One is drawn while the scene is walked for the other.
+const FRAMES_IN_FLIGHT: usize = 2;
+/// Enough to make the start and the end of the pipeline insignificant.
+const RECORDED_FRAMES: usize = 48;
+
+pub struct Measurement {
+    /// From each timed frame's completion to the next one's. They add up to the wall time.
+    pub frame_times: Vec<Duration>,
+    /// Over the timed frames.
+    pub counters: Counters,
+    pub last_frame: Frame<'static>,
+    pub recording: Recording,
+}
+
+pub struct Session<'a> {
+    stage: &'a Stage<'a>,
+    options: &'a Options,
+    manager: Rc<TaskManager>,
+    renderer: Renderer,
+    /// Those not in flight, the latest to be finished last.
+    frames: Vec<Frame<'static>>,
+    progress: ProgressBar,
+}
+
+impl<'a> Session<'a> {
+    pub fn start(stage: &'a Stage, options: &'a Options, workers: usize) -> Result<Self> {
+        let (manager, renderer) = options.machine.start(workers)?;
+        let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len} frames, {eta}")?;
+        // It shows only on a terminal.
+        let progress = ProgressBar::no_length()
+            .with_style(style)
+            .with_prefix(format!("--workers {workers}"))
+            .with_finish(ProgressFinish::AndClear);
+        Ok(Self { stage, options, manager, renderer, frames: Vec::new(), progress })
+    }
+
+    pub fn measure(mut self) -> Result<Measurement> {
+        let (cameras, timed_frames) = (self.stage.camera_count(), self.options.frames as usize);
+        let warm_frames = cameras.max(FRAMES_IN_FLIGHT);
+        let recorded_frames = RECORDED_FRAMES.next_multiple_of(cameras).min(timed_frames);
+        let total = warm_frames + timed_frames + FRAMES_IN_FLIGHT + recorded_frames;
+        self.progress.set_length(total as u64);
+
+        self.pass(warm_frames)?;
+        self.manager.reset_counters();
+        let frame_times = self.pass(timed_frames)?;
+        let counters = self.manager.counters();
+        let last_frame = self.frames.pop().expect("a pass ends with its last frame");
+
+        // Replaces the frame just taken, so that its page faults are not recorded.
+        self.pass(FRAMES_IN_FLIGHT)?;
+        self.manager.start_recording();
+        self.pass(recorded_frames)?;
+        let recording = self.manager.stop_recording();
+        Ok(Measurement { frame_times, counters, last_frame, recording })
+    }
+
+    /// Walks and draws `count` frames as a game would, and returns how long each took.
+    fn pass(&mut self, count: usize) -> Result<Vec<Duration>> {
+        let mut times = Vec::with_capacity(count);
+        let mut previous = Instant::now();
+        for number in 0..=count {
+            let finished = if number < count {
+                let list = self.stage.draw_list(&self.manager, number)?;
+                let frame = self.frames.pop().map_or_else(|| self.options.look.size.frame(), Ok)?;
+                self.renderer.submit(list, frame)?
+            } else {
+                self.renderer.finish()?
+            };
+            if let Some(frame) = finished {
+                let now = Instant::now();
+                times.push(now - std::mem::replace(&mut previous, now));
+                self.frames.push(frame);
+                self.progress.inc(1);
+            }
+        }
+        Ok(times)
+    }
+}
