@@ -44,7 +44,7 @@ impl Forms {
     #[inline(always)]
     pub fn at<S: Simd>(&self, form: Form, [x, y, z]: [f32x16<S>; 3]) -> f32x16<S> {
         let [a, b, c, constant] = self.coefficients(form);
-        x.mul_add_precise(a, y.mul_add_precise(b, z.mul_add_precise(c, constant)))
+        x.fma(a, y.fma(b, z.fma(c, constant)))
     }
 }
 
@@ -103,7 +103,7 @@ impl View {
     pub fn distance<S: Simd>(&self, depth: f32x16<S>) -> f32x16<S> {
         match self.projection {
             Projection::Perspective { .. } => 1.0 / depth,
-            Projection::Orthographic { near, far, .. } => depth.mul_add_precise(near - far, far),
+            Projection::Orthographic { near, far, .. } => depth.fma(near - far, far),
         }
     }
 
@@ -117,7 +117,7 @@ impl View {
         }
         let [right, down, forward] = self.steps;
         each!(axis in [0, 1, 2] => {
-            x.mul_add_precise(right[axis], y.mul_add_precise(down[axis], distance * forward[axis]))
+            x.fma(right[axis], y.fma(down[axis], distance * forward[axis]))
         })
     }
 }

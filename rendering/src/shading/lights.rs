@@ -71,9 +71,7 @@ impl LightRecord {
         let squared = dot(offset, offset);
         let per_distance = 1.0 / squared.sqrt();
         let reach = squared * self.per_range_squared;
-        let cone = saturate(
-            (dot(offset, axis) * per_distance).mul_add_precise(self.cone[0], self.cone[1]),
-        );
+        let cone = saturate((dot(offset, axis) * per_distance).fma(self.cone[0], self.cone[1]));
         let fade = saturate(1.0 - reach * reach) * (cone * cone) * (per_distance * per_distance);
         at_least(dot(normal, offset) * per_distance * fade, 0.0)
     }
@@ -81,7 +79,7 @@ impl LightRecord {
 
 #[inline(always)]
 fn dot<S: Simd>(a: [f32x16<S>; 3], b: [f32x16<S>; 3]) -> f32x16<S> {
-    a[0].mul_add_precise(b[0], a[1].mul_add_precise(b[1], a[2] * b[2]))
+    a[0].fma(b[0], a[1].fma(b[1], a[2] * b[2]))
 }
 
 /// A frame's lights in main memory.
@@ -193,13 +191,13 @@ impl<'a> Lights<'a> {
                 for light in lights {
                     let incidence = light.incidence(normal, position);
                     for (direct, color) in direct.iter_mut().zip(light.color) {
-                        *direct = incidence.mul_add_precise(color, *direct);
+                        *direct = incidence.fma(color, *direct);
                     }
                 }
                 let per_length = 1.0 / at_least(dot(normal, normal), f32::MIN_POSITIVE).sqrt();
                 for (sum, direct) in sums.iter_mut().zip(direct) {
                     let before = if round == 0 { ambient } else { sum.load(simd) };
-                    sum.store(direct.mul_add_precise(per_length, before));
+                    sum.store(direct.fma(per_length, before));
                 }
             }
         }

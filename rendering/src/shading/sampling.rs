@@ -135,7 +135,7 @@ impl<'a> Sampling<'a> {
             let [x, y] = each!(axis in [0, 1] => {
                 let side: f32x16<S> = lookup_16(&tapestries.size[axis], level).bitcast();
                 let place = wrap(varying.uv[axis].load(simd) * per_texel[axis], header.wrap(axis));
-                (place * side).mul_add_precise(256.0, 128.5).to_int::<i32x16<S>>()
+                (place * side).fma(256.0, 128.5).to_int::<i32x16<S>>()
             });
 
             let texel = pair(x >> 8, y >> 8);
@@ -219,11 +219,13 @@ impl Source<'_> {
                     fragment.lanes,
                     &mut taps.corners,
                 );
-                out.store(bilinear(simd, cache.texels(), taps));
+                out.store(bilinear(simd, Squares::new(cache.texels()), taps));
             }
             return cache.report(self.spe);
         }
-        let texels = bytemuck::cast_slice(self.spe.borrow(self.tiles).expect("there is no cache"));
+        let texels = Squares::new(bytemuck::cast_slice(
+            self.spe.borrow(self.tiles).expect("there is no cache"),
+        ));
         match channels {
             Channels::All => work.for_each(
                 #[inline(always)]
@@ -238,12 +240,25 @@ impl Source<'_> {
 }
 
 #[inline(always)]
-fn bilinear<S: Simd>(simd: S, texels: &[u32], taps: &Taps) -> Texels<S> {
-    let squares = load_squares(simd, texels, &taps.corners);
+fn bilinear<S: Simd>(simd: S, texels: Squares, taps: &Taps) -> Texels<S> {
+    let squares = texels.load(simd, &taps.corners);
     let [top_left, top_right, bottom_left, bottom_right] =
         each!(i in [0, 1, 2, 3] => Texels::unpack(squares[i]));
     let weights: i32x16<S> = taps.weights.load(simd).bitcast();
     let (across, down) = (weights & 0xffff, weights >> 16);
     let (across, down) = (pair(across, across), pair(down, down));
     top_left.mix(top_right, across).mix(bottom_left.mix(bottom_right, across), down)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_texel_finds_its_tile() {
+        for texel in 0..=Texture::MAX_SIDE as i16 {
+            let tile = divide_by_tile_step(i16x32::splat(fearless_simd::Fallback::new(), texel));
+            assert_eq!(tile[0], texel / TILE_STEP as i16);
+        }
+    }
 }

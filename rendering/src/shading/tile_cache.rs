@@ -119,3 +119,48 @@ impl TileCache {
         spe.count_cache_lookups(std::mem::take(&mut self.hits), std::mem::take(&mut self.misses));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::VecDeque;
+
+    use cerium_taskmanager::MemoryModel;
+    use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn hits_equal_a_plain_fifo(
+            capacity in prop_oneof![Just(1), Just(MAX_CACHED_TILES), 2..MAX_CACHED_TILES],
+            lookups in vec((1..3u64, 0..100u32), 2000),
+        ) {
+            let texture = |generation: u64| -> Vec<Tile> {
+                (0..100).map(|tile| Tile([[1000 * generation as u32 + tile; 8]; 8])).collect()
+            };
+            let (textures, spe) = ([0, 1, 2].map(texture), Spe::new(MemoryModel::Cell));
+            let mut cache = TileCache::of(&spe, capacity).unwrap();
+            let (mut fifo, mut hits, mut recent) = (VecDeque::new(), 0, Vec::new());
+            for &(generation, tile) in &lookups {
+                if fifo.contains(&(generation, tile)) {
+                    hits += 1;
+                } else {
+                    fifo.truncate(capacity - 1);
+                    fifo.push_front((generation, tile));
+                }
+                let slot = cache.find(&spe, generation, Ea::new(&textures[generation as usize]), tile);
+                prop_assert_eq!(cache.hits, hits);
+                recent.push((slot, 1000 * generation as u32 + tile));
+                for &(slot, texel) in recent.iter().rev().take(LANES) {
+                    prop_assert_eq!(cache.texels()[64 * slot], texel);
+                }
+            }
+            cache.report(&spe);
+            let misses = lookups.len() as u64 - hits;
+            prop_assert_eq!(spe.counters().cache_misses, misses);
+            prop_assert_eq!(spe.counters().bytes_in, 256 * misses);
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use fearless_simd::{Fallback, Level};
+use fearless_simd::Level;
 
 use crate::{Error, Result};
 
@@ -18,7 +18,7 @@ pub enum SimdLevel {
     Avx2,
     /// 64-bit ARM's NEON.
     Neon,
-    /// Plain Rust, for every other processor.
+    /// What every processor has: SSE2 on x86-64, and plain Rust elsewhere.
     Portable,
 }
 
@@ -46,7 +46,10 @@ impl SimdLevel {
             Self::Avx2 => Level::new().as_avx2().map(Isa::Avx2),
             #[cfg(target_arch = "aarch64")]
             Self::Neon => Level::new().as_neon().map(Isa::Neon),
-            Self::Portable => Some(Isa::Portable(Fallback::new())),
+            #[cfg(target_arch = "x86_64")]
+            Self::Portable => Level::baseline().as_sse2().map(Isa::Portable),
+            #[cfg(not(target_arch = "x86_64"))]
+            Self::Portable => Some(Isa::Portable(fearless_simd::Fallback::new())),
             _ => None,
         };
         found.ok_or(Error::Unsupported(self))
@@ -71,7 +74,7 @@ impl FromStr for SimdLevel {
 }
 
 /// Proof that the processor has an instruction set. `fearless_simd`'s own `Level` would compile
-/// every kernel for two more, SSE2 and SSE4.2, which lack the fused multiply-add that we rely on.
+/// every kernel for SSE4.2 too, which gains little while the fused multiply-add is emulated.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Isa {
     #[cfg(target_arch = "x86_64")]
@@ -80,7 +83,10 @@ pub(crate) enum Isa {
     Avx2(fearless_simd::Avx2),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
-    Portable(Fallback),
+    #[cfg(target_arch = "x86_64")]
+    Portable(fearless_simd::Sse2),
+    #[cfg(not(target_arch = "x86_64"))]
+    Portable(fearless_simd::Fallback),
 }
 
 /// Evaluates `$body` with `$simd` bound to the token of an [`Isa`].

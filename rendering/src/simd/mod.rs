@@ -1,13 +1,14 @@
 //! What the kernels need beyond `fearless_simd`.
 //!
 //! Each kernel is written once, over 16-lane vectors, and compiled for every [`SimdLevel`]. To get
-//! the same bytes from all of them, kernels fuse multiply-adds only through `mul_add_precise`, use
+//! the same bytes from all of them, kernels fuse multiply-adds only through [`Fused`], use
 //! no approximate instruction, and pass a float through [`at_least`] and [`at_most`] before they
 //! convert it or look at its bits.
 //!
 //! A kernel's helpers are `#[inline(always)]` or `#[simd]`: any other function is compiled without
 //! the instruction set.
 
+mod fused;
 mod lanes;
 mod level;
 mod ops;
@@ -18,6 +19,7 @@ pub(crate) use fearless_simd::{
     f32x16, f64x8, i16x8, i16x32, i32x16, mask32x16, prelude::*, u16x8, u16x32, u32x16,
 };
 pub(crate) use fearless_simd_macros::simd;
+pub(crate) use fused::Fused;
 pub(crate) use lanes::{Floats, Ints, LANES, Words, each, first_lanes, set_bits};
 pub use level::SimdLevel;
 pub(crate) use level::{Isa, dispatch};

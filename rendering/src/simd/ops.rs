@@ -130,27 +130,45 @@ pub(crate) fn lookup_64<S: Simd>(table: &[Words; 4], index: u32x16<S>) -> u32x16
     }
 }
 
-/// The 2×2 squares of an image eight texels wide whose top left corners are at `corners`, as
-/// `[top left, top right, bottom left, bottom right]`. Corners too near the end are moved back.
-///
-/// Two 64-bit loads a lane beat four gathers, which are microcoded on most processors.
-#[inline(always)]
-pub(crate) fn load_squares<S: Simd>(simd: S, texels: &[u32], corners: &Words) -> [u32x16<S>; 4] {
+/// An image eight texels wide, from which 2×2 squares are read.
+#[derive(Clone, Copy)]
+pub(crate) struct Squares<'a> {
+    texels: &'a [u32],
+    /// The last place where a square can start.
+    last: u32,
+}
+
+impl<'a> Squares<'a> {
     const ROW: usize = 8;
-    let last = texels.len().checked_sub(ROW + 2).expect("a texture has at least one tile");
-    let mut pairs = [[0u64; LANES]; 2];
-    for lane in 0..LANES {
-        let corner = (corners.0[lane] as usize).min(last);
-        for (row, pairs) in pairs.iter_mut().enumerate() {
-            // SAFETY: `corner + ROW + 1` is below the slice's length.
-            pairs[lane] =
-                unsafe { texels.as_ptr().add(corner + row * ROW).cast::<u64>().read_unaligned() };
-        }
+
+    #[inline(always)]
+    pub fn new(texels: &'a [u32]) -> Self {
+        let last = texels.len().checked_sub(Self::ROW + 2).expect("there is at least one square");
+        Self { texels, last: last.try_into().unwrap_or(u32::MAX) }
     }
-    let [a, b, c, d]: [Words; 4] = bytemuck::must_cast(pairs);
-    let (top_left, top_right) = a.load(simd).deinterleave(b.load(simd));
-    let (bottom_left, bottom_right) = c.load(simd).deinterleave(d.load(simd));
-    [top_left, top_right, bottom_left, bottom_right]
+
+    /// The squares that start at `corners`, as `[top left, top right, bottom left, bottom right]`.
+    /// Two 64-bit loads a lane beat four gathers, which most processors run as microcode.
+    #[inline(always)]
+    pub fn load<S: Simd>(self, simd: S, corners: &Words) -> [u32x16<S>; 4] {
+        assert!(
+            corners.load(simd).simd_le(self.last).all_true(),
+            "a square lies outside the image"
+        );
+        let mut pairs = [[0u64; LANES]; 2];
+        for lane in 0..LANES {
+            for (row, pairs) in pairs.iter_mut().enumerate() {
+                let first = corners.0[lane] as usize + row * Self::ROW;
+                // SAFETY: no corner is past `last`, so `first + 1` is within the slice.
+                pairs[lane] =
+                    unsafe { self.texels.as_ptr().add(first).cast::<u64>().read_unaligned() };
+            }
+        }
+        let [a, b, c, d]: [Words; 4] = bytemuck::must_cast(pairs);
+        let (top_left, top_right) = a.load(simd).deinterleave(b.load(simd));
+        let (bottom_left, bottom_right) = c.load(simd).deinterleave(d.load(simd));
+        [top_left, top_right, bottom_left, bottom_right]
+    }
 }
 
 /// Turns 16 records of 8 words, two to a vector, into 8 vectors of one field each.

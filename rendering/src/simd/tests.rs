@@ -1,1 +1,79 @@
+//! Each operation, on every level that the processor has, against plain scalar code.
 
+use proptest::{array::uniform, prelude::*, test_runner::RngSeed};
+
+use super::*;
+
+macro_rules! on_every_level {
+    ($simd:ident => $body:expr) => {
+        for level in SimdLevel::available() {
+            dispatch!(level.detect().unwrap(), $simd => $body);
+        }
+    };
+}
+
+/// Any float that arithmetic can produce, which leaves out signalling NaNs.
+fn any_float() -> impl Strategy<Value = f32> {
+    use proptest::num::f32::*;
+    POSITIVE | NEGATIVE | NORMAL | SUBNORMAL | ZERO | INFINITE | QUIET_NAN
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn bounds_replace_nan(values: [u8; 16], floats in uniform::<_, 16>(any_float()), bound in 1.0..9.0f32) {
+        let floats: [f32; 16] = std::array::from_fn(|i| if values[i] < 64 { f32::NAN } else { floats[i] });
+        on_every_level!(simd => {
+            let vector = f32x16::load_array(simd, floats);
+            assert_eq!(*at_least(vector, bound), floats.map(|it| if it > bound { it } else { bound }));
+            assert_eq!(*at_most(vector, bound), floats.map(|it| if it < bound { it } else { bound }));
+        });
+    }
+
+    #[test]
+    fn scale_rounds_to_nearest(values: [i16; 32], fractions in uniform::<_, 32>(0..=i16::MAX)) {
+        let exact = |i: usize| (f64::from(values[i]) * f64::from(fractions[i]) / 32768.0 + 0.5).floor() as i16;
+        on_every_level!(simd => {
+            let scaled = scale(i16x32::load_array(simd, values), i16x32::load_array(simd, fractions));
+            assert_eq!(*scaled, std::array::from_fn(exact));
+        });
+    }
+
+    #[test]
+    fn lookups_wrap_their_indices(table: [[u32; 16]; 4], indices: [u32; 16]) {
+        on_every_level!(simd => {
+            let (lines, vector) = (table.map(Words), u32x16::load_array(simd, indices));
+            assert_eq!(*lookup_16(&lines[0], vector), indices.map(|i| table[0][i as usize % 16]));
+            assert_eq!(*lookup_64(&lines, vector), indices.map(|i| table.as_flattened()[i as usize % 64]));
+        });
+    }
+
+    #[test]
+    fn squares_are_read_at_any_place(texels: [u32; 128], corners in uniform::<_, 16>(0..=118u32)) {
+        let expected = [0, 1, 8, 9].map(|offset| corners.map(|at| texels[at as usize + offset]));
+        on_every_level!(simd => {
+            let squares = Squares::new(&texels).load(simd, &Words(corners));
+            assert_eq!(squares.map(|vector| *vector), expected);
+        });
+    }
+
+    #[test]
+    fn transpose_turns_records_into_fields(records: [[u32; 8]; 16]) {
+        let expected: [[u32; 16]; 8] = std::array::from_fn(|field| records.map(|record| record[field]));
+        let lines: [[u32; 16]; 8] = bytemuck::cast(records);
+        on_every_level!(simd => {
+            let fields = transpose(lines.map(|line| u32x16::load_array(simd, line)));
+            assert_eq!(fields.map(|vector| *vector), expected);
+        });
+    }
+
+    #[test]
+    fn rows_reduce_and_widen(values: [i16; 8]) {
+        let unsigned = values.map(i16::cast_unsigned);
+        on_every_level!(simd => {
+            assert_eq!(smallest(u16x8::load_array(simd, unsigned)), *unsigned.iter().min().unwrap());
+            assert_eq!(*widen_twice(simd, &values), std::array::from_fn(|i| f32::from(values[i % 8])));
+        });
+    }
+}

@@ -37,16 +37,12 @@ impl<S: Simd> Ramp<S> {
     fn new(simd: S, plane: &Plane, lane: usize) -> Self {
         let [per_column, per_row, value] =
             each!(term in [0, 1, 2] => plane[term].splat(simd, lane));
-        Self {
-            per_column,
-            per_row,
-            at_anchor: LANE_ROWS.load(simd).mul_add_precise(per_row, value),
-        }
+        Self { per_column, per_row, at_anchor: LANE_ROWS.load(simd).fma(per_row, value) }
     }
 
     #[inline(always)]
     fn at(&self, column: f32x16<S>) -> f32x16<S> {
-        column.mul_add_precise(self.per_column, self.at_anchor)
+        column.fma(self.per_column, self.at_anchor)
     }
 }
 
@@ -93,8 +89,8 @@ impl<S: Simd> Interpolator<S> {
                 [weight.per_column, du.per_column, dv.per_column],
                 [weight.per_row, du.per_row, dv.per_row]
             ] => {
-                let (du, dv) = (u.mul_sub_precise(weight, du), v.mul_sub_precise(weight, dv));
-                du.mul_add_precise(du, dv * dv)
+                let (du, dv) = (u.fms(weight, du), v.fms(weight, dv));
+                du.fma(du, dv * dv)
             });
             let footprint = at_least(across, down) * (correction * correction);
             set(&mut varying.footprint, lanes, footprint);

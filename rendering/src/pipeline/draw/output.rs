@@ -136,7 +136,7 @@ fn write_normals<S: Simd, C: Color>(
     for top in (0..sender.height).step_by(2) {
         for step in 0..region.steps {
             let [x, y, z] = each!(axis in [0, 1, 2] => varyings.0[step].normal[axis].load(simd));
-            let shrink = 1.0 / x.mul_add_precise(x, y.mul_add_precise(y, z * z)).sqrt();
+            let shrink = 1.0 / x.fma(x, y.fma(y, z * z)).sqrt();
             let valid = covered(simd, region, step) & shrink.is_normal();
             let unit =
                 each!(value in [x, y, z] => valid.select(value * shrink, f32x16::splat(simd, 0.0)));

@@ -169,7 +169,7 @@ impl<'a> PlaneBuilder<'a> {
                 planes.first_uv[axis].store(a * size);
                 for term in 0..3 {
                     planes.uv[axis][term]
-                        .store(to_b.mul_add_precise(weights[1][term], to_c * weights[2][term]));
+                        .store(to_b.fma(weights[1][term], to_c * weights[2][term]));
                 }
             }
         }
@@ -180,7 +180,7 @@ impl<'a> PlaneBuilder<'a> {
                     (mapping.to_world[axis][column].load(simd).to_bits() ^ flip).bitcast()
                 });
                 let values = each!(corner in [&corners[0], &corners[1], &corners[2]] => {
-                    x.mul_add_precise(corner[3], y.mul_add_precise(corner[4], z * corner[5]))
+                    x.fma(corner[3], y.fma(corner[4], z * corner[5]))
                 });
                 set_plane(&mut planes.normal[axis], &weights, values);
             }
@@ -252,31 +252,27 @@ fn corner_weights<S: Simd>(
     let [a, b, c] = each!(corner in [&corners[0], &corners[1], &corners[2]] => {
         let [x, y, w] = each!(form in [0, 1, 2] => {
             let [a, b, c, constant] = each!(term in [0, 1, 2, 3] => mapping.to_screen[form][term].load(simd));
-            corner[0].mul_add_precise(a, corner[1].mul_add_precise(b, corner[2].mul_add_precise(c, constant)))
+            corner[0].fma(a, corner[1].fma(b, corner[2].fma(c, constant)))
         });
-        [(-anchor[0]).mul_add_precise(w, x), (-anchor[1]).mul_add_precise(w, y), w]
+        [(-anchor[0]).fma(w, x), (-anchor[1]).fma(w, y), w]
     });
     // Any common factor cancels out. These two keep the weights near 1 at every scene scale.
     let shrink = 1.0 / (a[2].abs() + b[2].abs() + c[2].abs());
     let [a, b, c] = each!(corner in [a, b, c] => each!(axis in [0, 1, 2] => corner[axis] * shrink));
     let weights = [cross(b, c), cross(c, a), cross(a, b)];
-    let volume = a[2]
-        .mul_add_precise(weights[0][2], b[2].mul_add_precise(weights[1][2], c[2] * weights[2][2]));
+    let volume = a[2].fma(weights[0][2], b[2].fma(weights[1][2], c[2] * weights[2][2]));
     let per_volume = 1.0 / volume;
     each!(corner in [0, 1, 2] => each!(term in [0, 1, 2] => weights[corner][term] * per_volume))
 }
 
 #[inline(always)]
 fn cross<S: Simd>(a: [f32x16<S>; 3], b: [f32x16<S>; 3]) -> [f32x16<S>; 3] {
-    each!((i, j) in [(1, 2), (2, 0), (0, 1)] => a[i].mul_sub_precise(b[j], a[j] * b[i]))
+    each!((i, j) in [(1, 2), (2, 0), (0, 1)] => a[i].fms(b[j], a[j] * b[i]))
 }
 
 #[inline(always)]
 fn set_plane<S: Simd>(plane: &mut Plane, weights: &[[f32x16<S>; 3]; 3], [a, b, c]: [f32x16<S>; 3]) {
     for (term, out) in plane.iter_mut().enumerate() {
-        out.store(a.mul_add_precise(
-            weights[0][term],
-            b.mul_add_precise(weights[1][term], c * weights[2][term]),
-        ));
+        out.store(a.fma(weights[0][term], b.fma(weights[1][term], c * weights[2][term])));
     }
 }

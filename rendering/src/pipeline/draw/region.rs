@@ -107,7 +107,7 @@ impl<S: Simd> SpanWalk<S> {
             column: LANE_COLUMNS.load(simd),
             left: widen_twice(simd, &spans.left),
             right: widen_twice(simd, &spans.right),
-            first_depth: LANE_ROWS.load(simd).mul_add_precise(plane.per_row, plane.origin),
+            first_depth: LANE_ROWS.load(simd).fma(plane.per_row, plane.origin),
             depth_per_column: f32x16::splat(simd, plane.per_column),
             nearest: f32x16::splat(simd, plane.nearest),
         }
@@ -118,8 +118,7 @@ impl<S: Simd> SpanWalk<S> {
     pub fn test_next(&mut self, nearest: &Nearest) -> (mask32x16<S>, f32x16<S>) {
         let column = self.column;
         self.column += STEP_WIDTH as f32;
-        let depth =
-            at_most(column.mul_add_precise(self.depth_per_column, self.first_depth), self.nearest);
+        let depth = at_most(column.fma(self.depth_per_column, self.first_depth), self.nearest);
         let covered = column.simd_ge(self.left) & column.simd_lt(self.right);
         (covered & nearest.loses_to(depth, self.order), depth)
     }

@@ -130,8 +130,8 @@ impl Filter<'_> {
         let [across, down] = each!((axis, form) in [(0, Form::X), (1, Form::Y)] => {
             let (middle, gradient) = (forms.at(form, boxes.centre) * per_w, placement.gradient(simd, form));
             // Measured about the line of sight through the centre, which keeps it tight.
-            let sideways = each!(i in [0, 1, 2] => middle.mul_sub_precise(w_gradient[i], gradient[i]));
-            let reach = boxes.spread(sideways).mul_add_precise(per_least_w, 1.0);
+            let sideways = each!(i in [0, 1, 2] => middle.fms(w_gradient[i], gradient[i]));
+            let reach = boxes.spread(sideways).fma(per_least_w, 1.0);
             let (middle, last) = (middle + self.view.centre[axis], (self.view.size[axis] - 1) as f32);
             [at_most(at_least(middle - reach, 0.0), last), at_least(at_most(middle + reach, last), 0.0)]
         });

@@ -47,7 +47,7 @@ impl<S: Simd> Boxes<S> {
     #[inline(always)]
     pub fn spread(&self, [a, b, c]: [f32x16<S>; 3]) -> f32x16<S> {
         let [x, y, z] = self.reach;
-        x.mul_add_precise(a.abs(), y.mul_add_precise(b.abs(), z * c.abs()))
+        x.fma(a.abs(), y.fma(b.abs(), z * c.abs()))
     }
 }
 
@@ -62,12 +62,11 @@ impl Placement {
         let [a, b, c] = object.rows;
         let mut forms = Forms::default();
         for axis in 0..3 {
-            let column = x.mul_add_precise(a[axis], y.mul_add_precise(b[axis], z * c[axis]));
+            let column = x.fma(a[axis], y.fma(b[axis], z * c[axis]));
             forms.0[axis].store(column);
         }
         let [dx, dy, dz] = [a[3] - view.eye.x, b[3] - view.eye.y, c[3] - view.eye.z];
-        forms.0[3]
-            .store(x.mul_add_precise(dx, y.mul_add_precise(dy, z.mul_add_precise(dz, constant))));
+        forms.0[3].store(x.fma(dx, y.fma(dy, z.fma(dz, constant))));
         Self { forms }
     }
 
@@ -83,7 +82,7 @@ impl Placement {
         const PLANES: u64 = 0b11_1111 << Form::Near as u32;
         let [a, b, c, constant] = each!(column in [0, 1, 2, 3] => self.forms.0[column].load(simd));
         let [x, y, z] = centre;
-        let middle = a.mul_add_precise(x, b.mul_add_precise(y, c.mul_add_precise(z, constant)));
+        let middle = a.fma(x, b.fma(y, c.fma(z, constant)));
         let spread = Boxes::splat(simd, centre, reach).spread([a, b, c]);
         may_be_positive(middle, spread, constant).to_bitmask() & PLANES == PLANES
     }
@@ -109,7 +108,7 @@ fn may_be_positive<S: Simd>(
     spread: f32x16<S>,
     constant: f32x16<S>,
 ) -> mask32x16<S> {
-    constant.abs().mul_add_precise(4e-6, middle + spread).simd_ge(0.0)
+    constant.abs().fma(4e-6, middle + spread).simd_ge(0.0)
 }
 
 /// The rows of the matrix that takes an object's normals to world space, at no particular scale,

@@ -26,7 +26,7 @@ pub(super) fn homogeneous<S: Simd>(
     let point = each!(axis in [0, 1, 2] => positions[axis * lines + line].load(simd).bitcast());
     let [x, y, w, d] =
         each!(form in [Form::X, Form::Y, Form::W, Form::D] => placement.forms.at(form, point));
-    [x, y, w, d, w.mul_add_precise(view.near_depth, -d)]
+    [x, y, w, d, w.fma(view.near_depth, -d)]
 }
 
 /// Writes the x, y and depth of a cluster's vertices. A vertex that needs clipping gets an x of
@@ -57,5 +57,5 @@ pub(super) fn project<S: Simd>(
 /// From an offset from the frame's centre to a snapped screen coordinate.
 #[inline(always)]
 pub(super) fn snap<S: Simd>(offset: f32x16<S>, centre: f32) -> f32x16<S> {
-    (offset * SUBPIXELS).round_ties_even().mul_add_precise(1.0 / SUBPIXELS, centre)
+    (offset * SUBPIXELS).round_ties_even().fma(1.0 / SUBPIXELS, centre)
 }
