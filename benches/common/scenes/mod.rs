@@ -1,0 +1,25 @@
+//! The generated scenes. Each stresses a renderer in a different way, and is the same on every run.
+
+mod bridge;
+pub mod city;
+pub mod objects;
+mod translucent;
+
+use super::model::Model;
+use super::options::Size;
+
+pub struct Recipe {
+    pub name: &'static str,
+    pub size: Size,
+    pub build: fn() -> Model,
+}
+
+pub const RECIPES: [Recipe; 7] = [
+    Recipe { name: "bridge", size: Size::FULL_HD, build: bridge::bridge },
+    Recipe { name: "boulder", size: Size::FULL_HD, build: || objects::boulder(2_000_000) },
+    Recipe { name: "vase", size: Size::FULL_HD, build: objects::vase },
+    Recipe { name: "city", size: Size::FULL_HD, build: || city::cities(1) },
+    Recipe { name: "forest", size: Size::FULL_HD, build: translucent::forest },
+    Recipe { name: "mist", size: Size::FULL_HD, build: translucent::mist },
+    Recipe { name: "tabletop", size: Size(64, 64), build: objects::tabletop },
+];
