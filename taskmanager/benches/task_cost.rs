@@ -6,6 +6,7 @@
 
 use std::hint::black_box;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use cerium_taskmanager::{Config, Context, Error, Spawner, TaskManager};
 use criterion::{BenchmarkId, Criterion, Throughput};
@@ -69,6 +70,12 @@ fn rayon_fan_in() {
     });
 }
 
+/// Some kernels keep threads on one core until they have been busy for a while.
+fn claim_a_core() {
+    let started = Instant::now();
+    while started.elapsed() < Duration::from_millis(300) {}
+}
+
 type Shape = (&'static str, fn(&Spawner<'_>), Option<fn()>);
 
 const SHAPES: [Shape; 4] = [
@@ -87,15 +94,21 @@ fn main() {
         group.throughput(Throughput::Elements(TASKS as u64));
         for &workers in &worker_counts {
             let manager = TaskManager::new(Config { workers, ..Config::default() }).unwrap();
+            let warm_up = manager.spawner().iterate("warm up", workers, |_, _| {
+                claim_a_core();
+                Ok(())
+            });
+            manager.wait(warm_up.spawn()).unwrap();
             group.bench_function(BenchmarkId::new("cerium", workers), |bencher| {
                 bencher.iter(|| manager.scope(spawn).unwrap());
             });
             if let Some(with_rayon) = with_rayon {
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(workers).build().unwrap();
+                pool.broadcast(|_| claim_a_core());
                 group.bench_function(BenchmarkId::new("rayon", workers), |bencher| {
                     bencher.iter_custom(|rounds| {
                         pool.install(|| {
-                            let started = std::time::Instant::now();
+                            let started = Instant::now();
                             (0..rounds).for_each(|_| with_rayon());
                             started.elapsed()
                         })

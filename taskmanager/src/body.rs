@@ -30,14 +30,14 @@ pub(crate) enum Body<'s> {
 }
 
 impl<'s> Body<'s> {
-    #[inline]
+    #[inline(always)]
     pub fn once(body: impl FnOnce(&Context<'_, 's>) -> Outcome + Send + 's) -> Self {
         let mut body = Some(body);
         let call = move |cx: &Context<'_, 's>| body.take().map_or(Ok(()), |body| body(cx));
         Self::Once(smallbox!(call))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn iterate(
         count: usize,
         body: impl Fn(&Context<'_, 's>, usize) -> Outcome + Send + Sync + 's,
@@ -45,12 +45,12 @@ impl<'s> Body<'s> {
         Self::Iterate { count, body: smallbox!(body) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn data(task: impl DataTask<'s> + 's) -> Self {
         Self::Data(smallbox!(task))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn callback(callback: impl FnOnce(Result<(), &Error>) + Send + 's) -> Self {
         let mut callback = Some(callback);
         let call = move |outcome: Result<(), &Error>| {
@@ -67,7 +67,7 @@ impl<'s> Body<'s> {
     ///
     /// The result must be neither run nor dropped once `'s` has ended, and the same goes for
     /// whatever it spawns.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn erase(self) -> Body<'static> {
         // SAFETY: only a lifetime changes, and the caller answers for that.
         unsafe { std::mem::transmute::<Body<'s>, Body<'static>>(self) }

@@ -11,7 +11,11 @@ use crate::{MAX_WORKERS, spe_sim};
 /// A failure. It passes unchanged to the failed task's parent and dependants, so it always names
 /// the task where things first went wrong.
 #[derive(Clone, Debug)]
-pub struct Error {
+pub struct Error(Arc<Failure>);
+
+/// Behind a pointer, so that a task's result fits in a register.
+#[derive(Clone, Debug)]
+struct Failure {
     task: Option<&'static str>,
     cause: Arc<Cause>,
 }
@@ -62,17 +66,19 @@ impl Error {
 
     /// The name of the task that failed first, unless the error arose outside any task.
     pub fn task(&self) -> Option<&'static str> {
-        self.task
+        self.0.task
     }
 
     /// What went wrong.
     pub fn cause(&self) -> &Cause {
-        &self.cause
+        &self.0.cause
     }
 
     /// Names the task, unless one is named already.
     pub(crate) fn blame(&mut self, task: &'static str) {
-        self.task.get_or_insert(task);
+        if self.0.task.is_none() {
+            Arc::make_mut(&mut self.0).task = Some(task);
+        }
     }
 
     #[cold]
@@ -93,22 +99,22 @@ pub(crate) fn catch_panic(code: impl FnOnce() -> Result<(), Error>) -> Result<()
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(task) = self.task {
+        if let Some(task) = self.task() {
             write!(formatter, "task `{task}`: ")?;
         }
-        self.cause.fmt(formatter)
+        self.cause().fmt(formatter)
     }
 }
 
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        self.cause.source()
+        self.cause().source()
     }
 }
 
 impl From<Cause> for Error {
     fn from(cause: Cause) -> Self {
-        Self { task: None, cause: Arc::new(cause) }
+        Self(Arc::new(Failure { task: None, cause: Arc::new(cause) }))
     }
 }
 

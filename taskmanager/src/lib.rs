@@ -1,4 +1,24 @@
 //! Tasks with dependencies, run on SPE threads.
+//!
+//! A [`TaskManager`] owns the threads. A [`Spawner`] describes tasks and starts them. A running task
+//! gets a [`Context`], with its SPE's local store and DMA from [`spe_sim`]. A [`Recording`] tells
+//! where the time went. `docs/tasks.md` in the repository is the tutorial.
+//!
+//! ```
+//! use cerium_taskmanager::{Config, Error, TaskManager};
+//!
+//! let manager = TaskManager::new(Config::default())?;
+//! let mut squares = [0; 4];
+//! manager.scope(|spawner| {
+//!     let task = spawner.array("square", squares.iter_mut().enumerate(), |_, (number, square)| {
+//!         *square = number * number;
+//!         Ok(())
+//!     });
+//!     task.spawn();
+//! })?;
+//! assert_eq!(squares, [0, 1, 4, 9]);
+//! # Ok::<(), Error>(())
+//! ```
 
 mod body;
 mod buffer;
@@ -20,3 +40,7 @@ pub use recording::{Recording, Run, Shares};
 pub use spawner::{Context, Spawner, TaskBuilder};
 pub use spe_sim::{Counters, MemoryModel};
 pub use task::{Placement, TaskId};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/tasks.md")]
+struct Tutorial;

@@ -8,8 +8,9 @@ use bytemuck::Pod;
 
 use crate::body::Body;
 use crate::data::Declared;
+use crate::scheduler::Draft;
 use crate::spe_sim::Spe;
-use crate::task::{Origin, Task};
+use crate::task::Origin;
 use crate::worker::Worker;
 use crate::{Error, Input, Output, Placement, TaskId};
 
@@ -50,7 +51,7 @@ impl<'scope> Spawner<'scope> {
         name: &'static str,
         body: impl FnOnce(&Context<'_, 'scope>) -> Result<(), Error> + Send + 'scope,
     ) -> TaskBuilder<'_, 'scope> {
-        self.builder(name, Body::once(body))
+        self.builder(name, || Body::once(body))
     }
 
     /// A task that runs `body` for each index below `count`, on as many SPEs as are free.
@@ -64,7 +65,7 @@ impl<'scope> Spawner<'scope> {
         count: usize,
         body: impl Fn(&Context<'_, 'scope>, usize) -> Result<(), Error> + Send + Sync + 'scope,
     ) -> TaskBuilder<'_, 'scope> {
-        self.builder(name, Body::iterate(count, body))
+        self.builder(name, || Body::iterate(count, body))
     }
 
     /// An array of tasks, one for each item, that share their dependencies, placement and id.
@@ -99,13 +100,23 @@ impl<'scope> Spawner<'scope> {
         output: impl Into<Output<'scope, O>>,
         body: impl FnOnce(&Context<'_, 'scope>, &[I], &mut [O]) -> Result<(), Error> + Send + 'scope,
     ) -> TaskBuilder<'_, 'scope> {
-        self.builder(name, Body::data(Declared::new(input.into(), output.into(), body)))
+        let task = Declared::new(input.into(), output.into(), body);
+        self.builder(name, || Body::data(task))
     }
 
-    #[inline]
-    fn builder(&self, name: &'static str, body: Body<'scope>) -> TaskBuilder<'_, 'scope> {
+    #[inline(always)]
+    fn builder(
+        &self,
+        name: &'static str,
+        body: impl FnOnce() -> Body<'scope>,
+    ) -> TaskBuilder<'_, 'scope> {
+        #[expect(unsafe_code)]
+        // SAFETY: the builder, which `'scope` outlives, drops the body or spawns it. The spawner's
+        // parent then finishes before `'scope` ends, and cannot finish until this task and all that
+        // it spawns have dropped their bodies. A leaked builder does neither; see `Slot`'s `Drop`.
+        let draft = Some(self.worker.graph.draft(name, || unsafe { body().erase() }));
         let (placement, dependencies) = (Placement::Any, Vec::new());
-        TaskBuilder { spawner: self, name, placement, dependencies, body }
+        TaskBuilder { spawner: self, name, placement, dependencies, draft }
     }
 }
 
@@ -116,7 +127,8 @@ pub struct TaskBuilder<'a, 'scope> {
     name: &'static str,
     placement: Placement,
     dependencies: Vec<TaskId>,
-    body: Body<'scope>,
+    /// `None` once spawned.
+    draft: Option<Draft>,
 }
 
 impl<'scope> TaskBuilder<'_, 'scope> {
@@ -148,20 +160,13 @@ impl<'scope> TaskBuilder<'_, 'scope> {
     ///
     /// It counts as finished when its closure has run and been dropped, and every task that it
     /// spawned has finished. If one of those fails, so does this.
-    #[inline]
-    pub fn spawn(self) -> TaskId {
-        let Self { spawner: Spawner { worker, origin, .. }, name, placement, .. } = self;
-        let mut dependencies = self.dependencies;
-        #[expect(unsafe_code)]
-        // SAFETY: the spawner's parent finishes before `'scope` ends, and cannot finish until this
-        // task and all that it spawns have dropped their bodies.
-        let body = unsafe { self.body.erase() };
-        let id = worker.graph.spawn(Task { name, placement, body }, *origin, &dependencies);
-        worker.observer.spawned(id, *origin, placement, &dependencies);
-        if dependencies.capacity() > 0 {
-            dependencies.clear();
-            worker.spare_lists.borrow_mut().push(dependencies);
-        }
+    #[inline(always)]
+    pub fn spawn(mut self) -> TaskId {
+        let Spawner { worker, origin, .. } = self.spawner;
+        let draft = self.draft.take().expect("a builder is spawned once");
+        let id = worker.graph.id_for(&draft);
+        worker.graph.spawn(draft, origin, self.placement, &self.dependencies);
+        worker.observer.spawned(id, origin, self.placement, &self.dependencies);
         id
     }
 
@@ -169,8 +174,22 @@ impl<'scope> TaskBuilder<'_, 'scope> {
     ///
     /// The callback runs on the main thread, while that waits. The id returned covers it too.
     pub fn spawn_then(self, callback: impl FnOnce(Result<(), &Error>) + Send + 'scope) -> TaskId {
-        let callback = self.spawner.builder(self.name, Body::callback(callback));
+        let callback = self.spawner.builder(self.name, || Body::callback(callback));
         callback.on(Placement::Main).wait_for(self.spawn()).spawn()
+    }
+}
+
+impl Drop for TaskBuilder<'_, '_> {
+    #[inline]
+    fn drop(&mut self) {
+        let worker = &self.spawner.worker;
+        if let Some(draft) = self.draft.take() {
+            worker.graph.discard(draft);
+        }
+        if self.dependencies.capacity() > 0 {
+            self.dependencies.clear();
+            worker.spare_lists.borrow_mut().push(std::mem::take(&mut self.dependencies));
+        }
     }
 }
 

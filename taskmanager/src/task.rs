@@ -1,6 +1,6 @@
 //! What is known of a task besides its body.
 
-use crate::body::Body;
+use crate::scheduler::SlotKey;
 
 /// The worker that is the calling thread.
 pub(crate) const CALLER: usize = 0;
@@ -8,8 +8,8 @@ pub(crate) const CALLER: usize = 0;
 /// Names a spawned task. It stays valid for ever, and never comes to mean another task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TaskId {
-    pub(crate) manager: u32,
-    pub(crate) slot: u32,
+    pub(crate) manager: u64,
+    pub(crate) slot: SlotKey,
     pub(crate) generation: u64,
 }
 
@@ -55,11 +55,4 @@ impl Origin {
             Self::Task(task) => Some(task),
         }
     }
-}
-
-/// A task as its spawner describes it.
-pub(crate) struct Task {
-    pub name: &'static str,
-    pub placement: Placement,
-    pub body: Body<'static>,
 }

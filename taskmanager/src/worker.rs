@@ -41,22 +41,23 @@ impl Worker {
                 self.stream(spe, claim, sizes, goal);
                 continue;
             }
+            let id = claim.id;
             let outcome = self.run(spe, &mut claim, |cx, work| match work {
                 Work::Once(body) => body(cx),
                 Work::Index(body, index) => body(cx, *index),
-                Work::Callback(callback, failure) => {
-                    callback(failure.as_ref().map_or(Ok(()), Err));
+                Work::Callback(callback) => {
+                    callback(self.graph.outcome(id).as_ref().copied());
                     Ok(())
                 }
                 Work::Data(_) => unreachable!("data tasks are streamed"),
             });
-            self.graph.end(claim, outcome);
+            self.graph.end(claim.ended(outcome));
         }
         std::mem::forget(guard);
     }
 
     /// Calls `code` as the claimed task, with a fresh local store, and ends the observed run.
-    #[inline]
+    #[inline(always)]
     fn run(
         self: &Rc<Self>,
         spe: &mut Spe,
@@ -92,15 +93,15 @@ impl Worker {
                 }
                 outcome
             });
-            if let Some((written, outcome)) = writing.replace((current, outcome)) {
-                self.graph.end(written, outcome);
+            if let Some(written) = writing.replace(current.ended(outcome)) {
+                self.graph.end(written);
             }
             if !is_last {
                 self.observer.start_run(spe);
             }
         }
-        if let Some((written, outcome)) = writing {
-            self.graph.end(written, outcome);
+        if let Some(written) = writing {
+            self.graph.end(written);
         }
     }
 
@@ -119,7 +120,7 @@ impl Worker {
         if outcome.is_ok() {
             return Some(claim);
         }
-        self.graph.end(claim, outcome);
+        self.graph.end(claim.ended(outcome));
         None
     }
 }

@@ -140,8 +140,8 @@ impl Observer {
     }
 
     #[inline]
-    pub fn spawned(&self, task: TaskId, origin: Origin, placement: Placement, after: &[TaskId]) {
-        self.record(|tape| {
+    pub fn spawned(&self, task: TaskId, origin: &Origin, placement: Placement, after: &[TaskId]) {
+        self.record(move |tape| {
             let spawn = Spawn { task, at: tape.now() };
             match origin {
                 Origin::Caller { .. } => tape.script.push(Step::Spawn(spawn)),
@@ -181,18 +181,20 @@ impl Observer {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn end_run(&self, spe: &mut Spe, claim: &Claim<'_>) {
         if let Some(counters) = spe.take_counters() {
-            self.log(self.worker).counters += counters;
+            self.add(counters);
         }
-        self.record(|tape| {
+        let (task, name) = (claim.id, claim.name);
+        let index = if let Work::Index(_, index) = claim.work { Some(index) } else { None };
+        self.record(move |tape| {
             let Some(start) = tape.running_since.take() else { return };
             let end = tape.now();
             let run = Run {
-                task: claim.id,
-                name: claim.name,
-                index: if let Work::Index(_, index) = claim.work { Some(index) } else { None },
+                task,
+                name,
+                index,
                 worker: self.worker,
                 start,
                 end,
@@ -203,6 +205,10 @@ impl Observer {
             tape.runs.push(run);
             tape.scheduling_since = Some(end);
         });
+    }
+
+    fn add(&self, counters: Counters) {
+        self.log(self.worker).counters += counters;
     }
 
     #[inline]

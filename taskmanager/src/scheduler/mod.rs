@@ -18,4 +18,5 @@ mod sleep;
 mod slot;
 pub(crate) mod sync;
 
-pub(crate) use graph::{Claim, Goal, Graph, Work};
+pub(crate) use graph::{Claim, Draft, Goal, Graph, Work};
+pub(crate) use pool::SlotKey;

@@ -7,6 +7,7 @@
 //! 3. the caller's submissions, oldest first, so that a frame is not overtaken by the next;
 //! 4. the other workers' deques, oldest first, which is where the largest pieces are.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::num::NonZero;
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use std::time::{Duration, Instant};
 use crossbeam_deque::Steal;
 use crossbeam_utils::CachePadded;
 
+use super::pool::SlotKey;
 use super::sleep::{Nap, Sleep};
 use super::sync::{AtomicBool, Deque, Mutex, Ordering, Stealer, lock};
 use crate::task::CALLER;
@@ -22,13 +24,17 @@ use crate::task::CALLER;
 /// How long an idle worker stays awake: a few times what it costs to wake one.
 const SPIN_TIME: Duration = Duration::from_micros(if cfg!(test) { 0 } else { 60 });
 /// Pauses between an idle worker's looks, which take cache lines away from busy ones.
-const PAUSES_PER_LOOK: usize = 4;
+const PAUSES_PER_LOOK: usize = 2;
+/// Jobs shorter than this cost more to move between cores than to run...
+const TINY_JOB: Duration = Duration::from_nanos(400);
+/// ...so a worker that has run out of them lets this much time pass, and then finds a batch.
+const PATIENCE: Duration = Duration::from_micros(5);
 /// With this many submissions waiting, a worker takes a batch of them at once.
-const BACKLOG: usize = if cfg!(test) { 2 } else { 64 };
+const BACKLOG: usize = if cfg!(test) { 2 } else { 16 };
 
 /// The right to run a task, or the next index of one. It owns one hold on its slot.
 pub(crate) struct Job {
-    pub slot: u32,
+    pub slot: SlotKey,
 }
 
 /// The tasks placed on one worker.
@@ -55,6 +61,10 @@ pub(crate) struct Queue {
     /// Only the caller has this end.
     submissions: Option<Deque<Job>>,
     shared: Arc<Shared>,
+    /// When a spin last found this worker something to do.
+    busy_since: Cell<Instant>,
+    /// How many runs it has started since it last spun.
+    runs: Cell<u32>,
 }
 
 impl Queue {
@@ -76,6 +86,8 @@ impl Queue {
             deque,
             submissions: submissions.take_if(|_| worker == CALLER),
             shared: Arc::clone(&shared),
+            busy_since: Instant::now().into(),
+            runs: Cell::new(0),
         })
     }
 
@@ -114,6 +126,7 @@ impl Queue {
         self.change_placed(self.worker, |jobs| jobs.push_front(job));
     }
 
+    #[inline(never)]
     fn change_placed<R>(&self, worker: usize, change: impl FnOnce(&mut VecDeque<Job>) -> R) -> R {
         let placed = &self.shared.placed[worker];
         let mut jobs = lock(&placed.jobs);
@@ -128,10 +141,12 @@ impl Queue {
         self.deque.pop().or_else(|| self.pop_placed()).or_else(|| self.pop_submission())
     }
 
+    #[inline]
     fn pop_placed(&self) -> Option<Job> {
         self.has_placed().then(|| self.change_placed(self.worker, VecDeque::pop_front))?
     }
 
+    #[inline]
     fn pop_submission(&self) -> Option<Job> {
         let stealer = &self.shared.submissions;
         match &self.submissions {
@@ -152,11 +167,20 @@ impl Queue {
         victims.filter(|victim| !victim.is_empty()).find_map(|victim| retry(|| victim.steal()))
     }
 
+    #[inline]
+    pub fn count_run(&self) {
+        self.runs.update(|runs| runs.wrapping_add(1));
+    }
+
     /// Spins for a while, and returns whether a job or other news has turned up.
     pub fn spin(&self, has_news: impl Fn() -> bool) -> bool {
         let started = Instant::now();
-        while self.workers() > 1 && started.elapsed() < SPIN_TIME {
-            if has_news() || self.has_jobs() {
+        let jobs_were_tiny = started - self.busy_since.get() < TINY_JOB * self.runs.take();
+        let first_look = if jobs_were_tiny { started + PATIENCE } else { started };
+        let mut now = started;
+        while self.workers() > 1 && now < started + SPIN_TIME {
+            if has_news() || (now >= first_look && self.has_jobs()) {
+                self.busy_since.set(now);
                 return true;
             }
             if self.shared.crowded {
@@ -164,6 +188,7 @@ impl Queue {
             } else {
                 (0..PAUSES_PER_LOOK).for_each(|_| std::hint::spin_loop());
             }
+            now = Instant::now();
         }
         false
     }

@@ -8,10 +8,10 @@
 
 use smallvec::SmallVec;
 
+use super::pool::SlotKey;
 use super::sync::{AtomicU64, AtomicUsize, Mutex, Ordering, UnsafeCell, lock};
+use crate::Error;
 use crate::body::Body;
-use crate::task::Task;
-use crate::{Error, Placement};
 
 /// Some task may be listed in `dependants`.
 const WATCHED: u64 = 1;
@@ -22,15 +22,20 @@ const FAILED: u64 = 4;
 const FLAG_BITS: u32 = 3;
 
 /// What only a slot's owner may change.
+#[repr(C)]
 pub(crate) struct Contents {
-    pub parent: Option<u32>,
-    pub task: Task,
+    pub name: &'static str,
+    pub parent: Option<SlotKey>,
+    /// The only worker that may run the task.
+    pub only_worker: Option<u16>,
+    /// Last, since a small closure leaves the end of it untouched.
+    pub body: Body<'static>,
 }
 
 #[derive(Default)]
 struct Links {
     /// The slots of the tasks that wait for this one.
-    dependants: SmallVec<[u32; 4]>,
+    dependants: SmallVec<[SlotKey; 4]>,
     /// Every failure that this slot has seen, by generation, since an id may be waited for at any
     /// later time.
     failures: Vec<(u64, Error)>,
@@ -54,6 +59,15 @@ pub(crate) struct Slot {
 // and the one kind that threads share is `Sync`.
 unsafe impl Sync for Slot {}
 
+impl Drop for Slot {
+    /// A body is left only if its builder was leaked, and what it borrowed may be gone by now.
+    fn drop(&mut self) {
+        // SAFETY: `self` is borrowed exclusively.
+        let body = unsafe { &mut self.contents_mut().body };
+        std::mem::forget(std::mem::replace(body, Body::Empty));
+    }
+}
+
 /// What a task leaves behind.
 pub(crate) struct Finished {
     pub failure: Option<Error>,
@@ -63,13 +77,13 @@ pub(crate) struct Finished {
 
 impl Slot {
     pub fn new() -> Self {
-        let task = Task { name: "", placement: Placement::Any, body: Body::Empty };
+        let contents = Contents { name: "", parent: None, only_worker: None, body: Body::Empty };
         Self {
             state: AtomicU64::new(0),
             holds: AtomicUsize::new(0),
             blockers: AtomicUsize::new(0),
             next_index: AtomicUsize::new(0),
-            contents: UnsafeCell::new(Contents { parent: None, task }),
+            contents: UnsafeCell::new(contents),
             links: Mutex::default(),
         }
     }
@@ -124,7 +138,7 @@ impl Slot {
     }
 
     /// Lists a dependant, and returns true, unless the task of this generation has finished.
-    pub fn add_dependant(&self, generation: u64, dependant: u32) -> bool {
+    pub fn add_dependant(&self, generation: u64, dependant: SlotKey) -> bool {
         let mut links = lock(&self.links);
         let unfinished = self.raise(generation, WATCHED);
         if unfinished {
@@ -144,15 +158,23 @@ impl Slot {
     }
 
     /// Moves the dependants to the end of `into`. Both lists keep their capacity.
-    pub fn drain_dependants(&self, into: &mut Vec<u32>) {
+    pub fn drain_dependants(&self, into: &mut Vec<SlotKey>) {
         into.extend(lock(&self.links).dependants.drain(..));
     }
 
     /// Ends the generation of the task called `name`. No hold on it may be left.
+    ///
+    /// With one worker the slot is not shared, and no flag can be raised meanwhile.
     #[inline]
-    pub fn finish(&self, name: &'static str) -> Finished {
+    pub fn finish(&self, name: &'static str, is_shared: bool) -> Finished {
         let failure = if self.has_failed() { self.blame(name) } else { None };
-        let state = self.state.swap((self.generation() + 1) << FLAG_BITS, Ordering::AcqRel);
+        let mut state = self.state.load(Ordering::Relaxed);
+        let next = ((state >> FLAG_BITS) + 1) << FLAG_BITS;
+        if is_shared {
+            state = self.state.swap(next, Ordering::AcqRel);
+        } else {
+            self.state.store(next, Ordering::Relaxed);
+        }
         Finished { failure, awaited: state & AWAITED != 0, watched: state & WATCHED != 0 }
     }
 

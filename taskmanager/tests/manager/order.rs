@@ -163,7 +163,7 @@ fn a_wait_ends_without_running_later_work_and_may_be_repeated() {
 
 #[test]
 fn closures_are_dropped_before_a_wait_returns() {
-    fn spawn_reader<'s>(spawner: &Spawner<'s>, data: Arc<&'s [u8]>) -> TaskId {
+    fn spawn_reader(spawner: &Spawner<'_>, data: Arc<[u8; 40]>) -> TaskId {
         let large = [1u64; 40];
         let parent = spawner.iterate("parent", 8, move |cx, _| {
             let data = Arc::clone(&data);
@@ -177,12 +177,22 @@ fn closures_are_dropped_before_a_wait_returns() {
         parent.spawn()
     }
     for manager in managers() {
-        let data = Arc::new(&[0; 40][..]);
+        let data = Arc::new([0; 40]);
         for _ in 0..200 {
             manager.wait(spawn_reader(manager.spawner(), Arc::clone(&data))).unwrap();
             assert_eq!(Arc::strong_count(&data), 1);
         }
     }
+}
+
+#[test]
+fn a_task_that_is_never_spawned_is_dropped_without_running() {
+    let (manager, journal) = (direct(2), Arc::new(Journal::new()));
+    let captured = Arc::clone(&journal);
+    drop(manager.spawner().task("unwanted", move |_| captured.note(())));
+    assert_eq!(Arc::strong_count(&journal), 1);
+    drop(manager);
+    assert!(journal.take().is_empty());
 }
 
 #[test]

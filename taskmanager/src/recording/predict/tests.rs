@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::recording::{Links, Recording, Run, Spawn, Step, Wait};
+use crate::scheduler::SlotKey;
 use crate::{Placement, TaskId};
 
 /// Builds a recording. Times are in seconds, beside which a steal costs nothing.
@@ -23,7 +24,8 @@ impl Script {
     }
 
     fn add(&mut self, runs: &[u64], links: Links) -> TaskId {
-        let task = TaskId { manager: 0, slot: self.recording.links.len() as u32, generation: 0 };
+        let generation = self.recording.links.len() as u64;
+        let task = TaskId { manager: 0, slot: SlotKey::NOWHERE, generation };
         self.recording.links.insert(task, links);
         self.recording.runs.extend(runs.iter().enumerate().map(|(index, &length)| Run {
             task,
