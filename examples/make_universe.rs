@@ -4,12 +4,13 @@
 
 use std::error::Error;
 use std::f32::consts::{PI, TAU};
-use std::io::{Cursor, Write, stdout};
+use std::io::{Write, stdout};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use cerium::glam::{IVec3, Vec2, Vec3, ivec3, vec2, vec3};
-use image::{ImageFormat, Rgb, RgbImage};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{Rgb, RgbImage};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -30,7 +31,7 @@ const GLOBES: [Globe; 2] = [
         name: "Earth",
         centre: Vec3::ZERO,
         radius: 1.0,
-        bands: 24,
+        bands: 20,
         image_height: 256,
         paint: earth,
     },
@@ -38,7 +39,7 @@ const GLOBES: [Globe; 2] = [
         name: "Moon",
         centre: vec3(1.6, 1.1, 0.25),
         radius: 0.3,
-        bands: 12,
+        bands: 10,
         image_height: 64,
         paint: moon,
     },
@@ -98,9 +99,10 @@ impl Globe {
             // Fewer levels make a smaller file.
             Rgb((self.paint)(direction(uv)).to_array().map(|level| level as u8 & !3))
         });
-        let mut png = Cursor::new(Vec::new());
-        image.write_to(&mut png, ImageFormat::Png)?;
-        Ok(png.into_inner())
+        let mut png = Vec::new();
+        let (compression, filter) = (CompressionType::Best, FilterType::Adaptive);
+        image.write_with_encoder(PngEncoder::new_with_quality(&mut png, compression, filter))?;
+        Ok(png)
     }
 }
 
@@ -126,11 +128,11 @@ fn direction(uv: Vec2) -> Vec3 {
 }
 
 fn earth(point: Vec3) -> Vec3 {
-    let height = fractal(point * 1.7 + 3.0);
+    let height = fractal(point * 2.1 + 7.0) - 0.03;
     let sea = vec3(14.0, 48.0, 120.0).lerp(vec3(40.0, 120.0, 176.0), ramp(0.44, 0.53, height));
     let dryness = ramp(0.45, 0.65, fractal(point * 2.5 + 20.0));
     let land = vec3(52.0, 120.0, 56.0).lerp(vec3(200.0, 176.0, 116.0), dryness);
-    let ice = ramp(1.08, 1.11, point.z.abs() + 0.3 * height);
+    let ice = ramp(1.02, 1.05, point.z.abs() + 0.3 * height);
     let cloud = 0.85 * ramp(0.55, 0.72, fractal(point * vec3(3.0, 3.0, 7.0) + 40.0));
     sea.lerp(land, ramp(0.525, 0.535, height)).lerp(Vec3::splat(248.0), ice.max(cloud))
 }

@@ -90,6 +90,14 @@ fn lights_stand_and_point_as_their_nodes_do() {
 }
 
 #[test]
+fn instances_that_are_not_drawn_get_a_warning() {
+    let mut file = Gltf::triangle();
+    assert!(file.load().unwrap().warnings().is_empty());
+    file.json["extensionsUsed"] = json!(["EXT_mesh_gpu_instancing"]);
+    assert!(file.load().unwrap().warnings()[0].contains("drawn once"));
+}
+
+#[test]
 fn a_scene_without_lights_gets_the_default_rig() {
     let list = Gltf::triangle().draw_list();
     assert_eq!(list.lights, Light::default_rig(&list.camera));

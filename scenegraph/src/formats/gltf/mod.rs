@@ -43,11 +43,21 @@ pub(super) fn load(bytes: &[u8], folder: &Folder, options: LoadOptions) -> Resul
     for (original, mesh) in originals.iter_mut().zip(node_meshes()) {
         original.content.shape = mesh.map(|mesh| Arc::clone(&shapes[&mesh]));
     }
+    Ok(Model { originals, warnings: warnings(document, &meshes) })
+}
 
+/// Tells of the geometry that the picture will lack.
+fn warnings(document: &Document, meshes: &[UsedMesh]) -> Vec<String> {
+    const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+    let mut warnings = Vec::new();
     let skipped: usize = meshes.iter().map(|mesh| mesh.skipped).sum();
-    let warning =
-        format!("primitives without triangles (points or lines) are not drawn: {skipped}");
-    Ok(Model { originals, warnings: Vec::from_iter((skipped > 0).then_some(warning)) })
+    if skipped > 0 {
+        warnings.push(format!("points and lines are not drawn (primitives left out: {skipped})"));
+    }
+    if document.extensions_used.iter().any(|name| name == INSTANCING) {
+        warnings.push(format!("{INSTANCING} is not supported: each node is drawn once"));
+    }
+    warnings
 }
 
 fn used_meshes(

@@ -76,6 +76,7 @@ pub struct Document {
     pub buffer_views: Table<BufferView>,
     pub buffers: Table<Buffer>,
     pub extensions: Punctual<Lights>,
+    pub extensions_used: Vec<String>,
 }
 
 /// An `extensions` object of which only KHR_lights_punctual matters.
