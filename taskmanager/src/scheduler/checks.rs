@@ -183,3 +183,21 @@ fn a_failure_reaches_a_dependant_however_late_it_is_spawned() {
         expect(counter, 0).unwrap();
     });
 }
+
+#[test]
+fn a_wait_ends_while_the_other_worker_is_still_busy() {
+    check_manager(|manager, counter| {
+        let gate = Mutex::new(());
+        let outcome = manager.scope(|spawner| {
+            let _closed = lock(&gate);
+            let quick = spawner.task("quick", |_| count(counter)).on(Placement::Spe(1)).spawn();
+            let slow = spawner.task("slow", |_| {
+                let _passed = lock(&gate);
+                expect(counter, 2)
+            });
+            slow.on(Placement::Spe(1)).spawn();
+            manager.wait(quick).and_then(|()| expect(counter, 1))
+        });
+        outcome.unwrap().unwrap();
+    });
+}

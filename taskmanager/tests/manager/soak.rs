@@ -134,7 +134,7 @@ fn two_thousand_random_graphs() {
 }
 
 #[test]
-#[ignore = "takes about a minute"]
+#[ignore = "takes ten seconds on two cores"]
 fn a_million_random_graphs() {
     soak(4..104, 10_000);
 }
