@@ -172,7 +172,8 @@ fn the_last_timed_frame_is_renders_picture() {
 
 #[test]
 fn the_json_report_agrees_with_itself() {
-    let arguments = "bench universe.xml --size 256x256 --frames 5 --workers 2,1 --memory cell --predict 1,6 --json";
+    let arguments = "bench universe.xml --size 256x256 --frames 5 --workers 2,1 \
+                     --memory cell --predict 1,6 --json";
     let report: Value = serde_json::from_slice(&sandbox().succeed(arguments)).unwrap();
     let number = |pointer: &str| report.pointer(pointer).and_then(Value::as_f64).expect(pointer);
     let assert_near = |a: f64, b: f64| assert!((a / b - 1.0).abs() < 1e-6, "{a} is not {b}");

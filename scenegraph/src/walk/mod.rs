@@ -1,9 +1,9 @@
 //! The walk that turns a scene into a DrawList, once a frame.
 //!
 //! The depth-first order is cut into *legs* of equal length, and each leg is a task that fills one
-//! `ObjectChunk`. A leg may begin in the middle of a subtree, so the few nodes that have descendants
-//! in a later leg, the *spine*, are worked out first. (Letting each leg climb to the root instead
-//! would take quadratic time on a long chain, and a task per subtree would not divide a flat scene.)
+//! `ObjectChunk`. A leg may begin in the middle of a subtree, so the few nodes with descendants in
+//! a later leg, the *spine*, are worked out first. (Letting each leg climb to the root would take
+//! quadratic time on a long chain, and a task per subtree would not divide a flat scene evenly.)
 //!
 //! Every world transform is its parent's times its own, whichever task computes it, so neither the
 //! cuts nor the number of workers can change a bit.

@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -104,7 +103,7 @@ fn numbers(value: &Value, pointer: &str) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(seeded(2000))]
 
     #[test]
     fn no_numbers_cause_a_panic(

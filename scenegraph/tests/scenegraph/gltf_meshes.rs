@@ -54,7 +54,12 @@ fn interleaved_attributes_are_pulled_apart() {
     let vertices = TRIANGLE.map(|[x, y, z]| [9.0, 0.0, 1.0, 0.0, x, y, z]);
     let view = file.view(&vertices);
     file.json["bufferViews"][view]["byteStride"] = json!(28);
-    let at = |offset| json!({"bufferView": view, "byteOffset": offset, "componentType": FLOAT, "count": 3, "type": "VEC3"});
+    let at = |offset| {
+        json!({
+            "bufferView": view, "byteOffset": offset,
+            "componentType": FLOAT, "count": 3, "type": "VEC3",
+        })
+    };
     file.json["accessors"] = json!([at(16), at(4)]);
     file.primitive()["attributes"]["NORMAL"] = json!(1);
 

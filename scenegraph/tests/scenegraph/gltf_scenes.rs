@@ -73,7 +73,10 @@ fn lights_stand_and_point_as_their_nodes_do() {
         {"type": "spot", "range": 7, "spot": {"innerConeAngle": 0.25, "outerConeAngle": 0.5}},
     ]}});
     let lamp = |light| json!({"extensions": {"KHR_lights_punctual": {"light": light}}});
-    let rig = json!({"children": [1, 2, 3], "translation": [1, 2, 3], "rotation": QUARTER_TURN, "scale": [2, 2, 2]});
+    let rig = json!({
+        "children": [1, 2, 3],
+        "translation": [1, 2, 3], "rotation": QUARTER_TURN, "scale": [2, 2, 2],
+    });
     file.json["nodes"] = json!([rig, lamp(0), lamp(1), lamp(2)]);
 
     let [sun, bulb, spot] = file.draw_list().lights[..] else { panic!("expected three lights") };

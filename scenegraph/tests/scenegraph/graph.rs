@@ -5,7 +5,6 @@ use cerium_rendering::{DrawList, Projection};
 use cerium_scenegraph::{Error, NodeId, SceneGraph};
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use crate::support::*;
@@ -22,7 +21,7 @@ fn transforms(list: &DrawList) -> Vec<Affine3A> {
     list.objects().map(|object| object.transform()).collect()
 }
 
-/// The plain recursive walk. `children[0]` lists the roots, and `children[n + 1]` those of node `n`.
+/// The plain recursive walk. `children[0]` lists the roots, and `children[n + 1]` node `n`'s.
 fn reference_walk(
     children: &[Vec<usize>],
     locals: &[Affine3A],
@@ -39,7 +38,7 @@ fn reference_walk(
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn the_walk_equals_a_recursive_one_to_the_bit(
@@ -57,7 +56,8 @@ proptest! {
                 scene.add_child(nodes[parent], nodes[node]).unwrap();
             }
             let axis = Vec3::new(angle, 1.0, 0.5).normalize();
-            locals.push(Affine3A::from_rotation_translation(Quat::from_axis_angle(axis, angle), axis));
+            let rotation = Quat::from_axis_angle(axis, angle);
+            locals.push(Affine3A::from_rotation_translation(rotation, axis));
             scene[nodes[node]].transform = locals[node];
         }
         let expected = reference_walk(&children, &locals, 0, None);

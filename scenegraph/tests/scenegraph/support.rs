@@ -11,6 +11,7 @@ use cerium_rendering::{Camera, DrawList, Geometry, Material, Projection};
 use cerium_scenegraph::{Library, Result, SceneGraph};
 use cerium_taskmanager::{Config, MemoryModel, TaskManager};
 use image::{ImageFormat, RgbImage};
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::{Value, json};
 
 pub const TRIANGLE: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
@@ -119,6 +120,10 @@ impl Gltf {
         table.push(entry);
         table.len() - 1
     }
+}
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() }
 }
 
 pub fn png(width: u32, height: u32) -> Vec<u8> {

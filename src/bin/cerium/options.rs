@@ -32,7 +32,7 @@ pub struct Look {
     /// Shadows.
     #[arg(long, default_value = "off", value_parser = ["off"])]
     shadows: String,
-    /// Draws every texture from this tapestry: 0 is the full image, and each level halves its sides.
+    /// Draws every texture from this tapestry: 0 is the full image, and each level halves it.
     #[arg(long, value_name = "LEVEL", value_parser = value_parser!(u8).range(0..=14))]
     pub tapestry: Option<u8>,
 }

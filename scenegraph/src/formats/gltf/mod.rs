@@ -1,4 +1,4 @@
-//! Static glTF 2.0. Animations, skins and morph targets are ignored: a mesh is drawn as it is stored.
+//! Static glTF 2.0. Animations, skins and morph targets are ignored: a mesh is drawn as stored.
 
 mod accessor;
 mod container;

@@ -1,7 +1,7 @@
 //! Cerium's XML, as `docs/xml.md` describes it.
 //!
-//! The file gives every vertex in the whole scene's coordinates, with Z up. A surface becomes a node
-//! whose origin is its pivot, with Y up, so that turning the node turns it about the pivot.
+//! The file gives every vertex in the whole scene's coordinates, with Z up. A surface becomes a
+//! node whose origin is its pivot, with Y up, so that turning the node turns it about the pivot.
 
 mod parse;
 

@@ -7,6 +7,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 const ROOT: &str = "OBJECT-3D";
+const SURFACE_ELEMENTS: &str = "<coordinate>, <normal>, <model>, <texture> or <image>";
 
 /// A `<surface>` as it is written. A missing element has an empty text.
 #[derive(Default)]
@@ -86,9 +87,7 @@ impl<'a> Parser<'a> {
                     surface.image_name = attribute(&element, "name")?;
                     &mut surface.image
                 }
-                _ => bail!(
-                    "expected <coordinate>, <normal>, <model>, <texture> or <image>, not <{tag:.40}>"
-                ),
+                _ => bail!("expected {SURFACE_ELEMENTS}, not <{tag:.40}>"),
             };
             ensure!(text.is_empty(), "there are two <{tag}> elements");
             *text = self.text(tag)?;

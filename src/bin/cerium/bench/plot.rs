@@ -1,4 +1,4 @@
-//! A report as an SVG chart: frame rate by worker count, and beside it where the workers' time goes.
+//! A report as an SVG chart: frame rate by worker count, beside where the workers' time goes.
 //!
 //! Both panels are bars, a row for each count, since counts such as 1, 2, 6 and 64 would crowd one
 //! end of a common axis.
