@@ -46,6 +46,7 @@ mod rules;
 mod spe;
 mod store;
 mod stream;
+mod streaming;
 
 pub use address::{Ea, EaMut, EaVec};
 pub use counters::{Counters, Direction, DmaEvent};
