@@ -78,16 +78,10 @@ pub(crate) struct Band<'a> {
 }
 
 impl Band<'_> {
-    /// The address of `length` bytes, `offset` bytes into a row.
+    /// The address of one layer from `offset` bytes into a row on, and its stride.
     #[inline]
-    pub fn row(
-        &mut self,
-        layer: Layer,
-        row: usize,
-        offset: usize,
-        length: usize,
-    ) -> EaMut<'_, [u8]> {
-        let start = row * self.strides[layer as usize] + offset;
-        EaMut::new(&mut self.layers[layer as usize][start..start + length])
+    pub fn address(&mut self, layer: Layer, row: usize, offset: usize) -> (EaMut<'_, [u8]>, usize) {
+        let stride = self.strides[layer as usize];
+        (EaMut::new(&mut self.layers[layer as usize][row * stride + offset..]), stride)
     }
 }

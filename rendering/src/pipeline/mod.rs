@@ -22,7 +22,6 @@ mod shares;
 mod span_pack;
 mod spans;
 mod stripe;
-mod triangle_list;
 mod view;
 
 pub(crate) use graph::{InFlight, Pipeline};

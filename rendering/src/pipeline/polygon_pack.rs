@@ -12,7 +12,7 @@ use crate::{
     Mesh, PartId, Parts,
     draw_list::SurfaceAlpha,
     mesh::{Cluster, Clusters},
-    simd::{LANES, Words},
+    simd::*,
 };
 
 /// The header of a PolygonPack. Its lines are x, y and depth of the vertices, then the triangles'
@@ -182,4 +182,11 @@ pub(crate) fn clusters_of(parts: Ea<Parts>, part: PartId, alpha: SurfaceAlpha) -
     } else {
         mesh.field(Mesh::spatial_clusters)
     }
+}
+
+/// One coordinate of the three corners of 16 triangles. `lines` starts with that coordinate.
+#[inline(always)]
+pub(crate) fn corner_values<S: Simd>(lines: &[Words], corners: u32x16<S>) -> [f32x16<S>; 3] {
+    let table = lines.first_chunk().expect("a pack's triangles follow its vertices");
+    each!(shift in [0, 6, 12] => lookup_64(table, corners >> shift).bitcast())
 }

@@ -3,11 +3,11 @@
 //! A stripe's SpanPacks lie in one buffer. Region `n` starts at pack `n`, and each pack names the
 //! next. Blended packs come last.
 
-use std::ops::Range;
+use std::ops::{BitAnd, BitOr, Range, Shl};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BAND_ROWS, STEP_WIDTH, polygon_pack::InstanceId};
+use super::{BAND_ROWS, REGION_WIDTH, STEP_WIDTH, polygon_pack::InstanceId};
 use crate::draw_list::SurfaceAlpha;
 
 /// One kilobyte of spans that share a region and an alpha mode.
@@ -37,9 +37,9 @@ impl SpanPack {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Spans {
-    /// Row `r` covers the columns `left[r]..right[r]`, counted from the triangle's first step.
+    /// Row `r` covers `length[r]` columns from `left[r]`, which is counted from the triangle's first step.
     pub left: [i16; BAND_ROWS],
-    pub right: [i16; BAND_ROWS],
+    pub length: [i16; BAND_ROWS],
     pub depth: DepthPlane,
     pub triangle: Triangle,
 }
@@ -74,10 +74,20 @@ impl Triangle {
     /// These are the spans of one piece of a clipped triangle.
     pub const CLIPPED: u32 = 1 << 30;
 
+    /// The bits for the steps that hold these columns, of one triangle or of one in each lane.
     #[inline(always)]
-    pub fn with_steps(self, first: usize, last: usize) -> Self {
-        let steps = (first as u32) << 18 | (last as u32) << 25;
-        Self { corners_and_steps: self.corners_and_steps | steps, ..self }
+    pub fn pack_steps<T>(first: T, last: T) -> T
+    where
+        T: BitAnd<u32, Output = T> + Shl<u32, Output = T> + BitOr<Output = T>,
+    {
+        const STEP: u32 = (REGION_WIDTH - STEP_WIDTH) as u32;
+        (first & STEP) << 17 | (last & STEP) << 24
+    }
+
+    #[inline(always)]
+    pub fn set_columns(&mut self, first: u32, last: u32) {
+        self.corners_and_steps &= !Self::pack_steps(u32::MAX, u32::MAX);
+        self.corners_and_steps |= Self::pack_steps(first, last);
     }
 
     #[inline(always)]

@@ -7,9 +7,6 @@ use std::ops::Range;
 
 use super::{BAND_ROWS, REGION_WIDTH, polygon_pack::Rows};
 
-/// Taller stripes set up fewer triangles twice; shorter ones share out better between workers.
-const MAX_BANDS: usize = 4;
-
 #[derive(Clone)]
 pub(crate) struct Stripe {
     pub bands: Range<usize>,
@@ -18,6 +15,8 @@ pub(crate) struct Stripe {
 }
 
 impl Stripe {
+    /// Taller stripes read fewer packs twice; shorter ones share out better between workers.
+    pub const MAX_BANDS: usize = 4;
     /// Each region has an open SpanPack in the local store.
     pub const MAX_REGIONS: usize = 64;
 
@@ -25,7 +24,7 @@ impl Stripe {
     pub fn cover([width, height]: [u32; 2]) -> impl DoubleEndedIterator<Item = Self> {
         let across = (width as usize).div_ceil(REGION_WIDTH);
         let bands = (height as usize).div_ceil(BAND_ROWS);
-        let step = (Self::MAX_REGIONS / across).min(MAX_BANDS);
+        let step = (Self::MAX_REGIONS / across).min(Self::MAX_BANDS);
         (0..bands)
             .step_by(step)
             .map(move |first| Self { bands: first..bands.min(first + step), regions: 0..across })

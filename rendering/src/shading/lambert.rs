@@ -48,7 +48,14 @@ impl<'a> Lambert<'a> {
         })
     }
 
-    /// Sets the colours to the texels times the vertex colours.
+    #[inline(always)]
+    fn request<S: Simd>(&mut self, simd: S, fragments: &[Fragment], varyings: &Varyings) {
+        if self.surface.textured != 0 {
+            self.sampling.request(simd, fragments, varyings);
+        }
+    }
+
+    /// Sets the colours to the requested texels times the vertex colours.
     #[inline(always)]
     fn fetch<S: Simd>(
         &mut self,
@@ -59,7 +66,7 @@ impl<'a> Lambert<'a> {
     ) {
         let colors = &mut self.colors[..fragments.len()];
         if self.surface.textured != 0 {
-            self.sampling.sample(simd, fragments, varyings, channels, colors);
+            self.sampling.filter(simd, fragments, varyings, channels, colors);
         } else {
             colors.iter_mut().for_each(|color| color.store(Texels([i16x32::splat(simd, 255); 2])));
         }
@@ -81,6 +88,10 @@ impl<'a> Lambert<'a> {
 
     #[simd]
     fn color<S: Simd>(&mut self, simd: S, fragments: &[Fragment], varyings: &Varyings) {
+        self.request(simd, fragments, varyings);
+        if self.surface.lit != 0 {
+            self.lights.gather(simd, fragments, varyings);
+        }
         self.fetch(simd, fragments, varyings, Channels::All);
         let (tint, white) = (self.tint(simd), self.lights.are_white());
         let colors = &mut self.colors[..fragments.len()];
@@ -91,7 +102,7 @@ impl<'a> Lambert<'a> {
             return;
         }
         let whole = i32x16::splat(simd, WHOLE);
-        for (color, light) in colors.iter_mut().zip(self.lights.gather(simd, fragments, varyings)) {
+        for (color, light) in colors.iter_mut().zip(&*self.lights.sums) {
             let red = to_fraction(saturate(light[0].load(simd)).sqrt());
             let [green, blue] = if white {
                 [red; 2]
@@ -169,6 +180,7 @@ impl Shader for Lambert<'_> {
 
     #[inline(always)]
     fn test_alpha<S: Simd>(&mut self, simd: S, fragments: &mut [Fragment], varyings: &Varyings) {
+        self.request(simd, fragments, varyings);
         self.fetch(simd, fragments, varyings, Channels::Alpha);
         let (tint, cutoff) = (self.tint(simd), self.surface.cutoff as i32);
         for (fragment, color) in fragments.iter_mut().zip(&*self.colors) {

@@ -132,7 +132,7 @@ pub(super) struct Lights<'a> {
     pub origin: [usize; 2],
     inbox: Inbox<'a, LightRecord>,
     /// The light on each fragment: red, green and blue, or only the first if it is white.
-    sums: &'a mut [[Floats; 3]; MAX_FRAGMENTS],
+    pub sums: &'a mut [[Floats; 3]; MAX_FRAGMENTS],
 }
 
 impl<'a> Lights<'a> {
@@ -149,19 +149,13 @@ impl<'a> Lights<'a> {
         self.lighting.traits.any_local
     }
 
-    /// The ambient and diffuse light on each fragment.
+    /// Sets the sums to the ambient and diffuse light on each fragment.
     #[simd]
-    pub fn gather<S: Simd>(
-        &mut self,
-        simd: S,
-        fragments: &[Fragment],
-        varyings: &Varyings,
-    ) -> &[[Floats; 3]] {
+    pub fn gather<S: Simd>(&mut self, simd: S, fragments: &[Fragment], varyings: &Varyings) {
         match (self.are_white(), self.need_depth()) {
             (true, false) => self.sum::<S, 1>(simd, fragments, varyings, false),
             (_, local) => self.sum::<S, 3>(simd, fragments, varyings, local),
         }
-        self.sums
     }
 
     #[inline(always)]

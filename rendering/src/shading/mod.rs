@@ -4,6 +4,7 @@
 //! loops: address, fetch and filter, light. One long chain of dependent instructions for each
 //! vector would leave most of the processor waiting.
 
+mod addressing;
 mod color;
 mod lambert;
 mod lights;
@@ -41,9 +42,8 @@ impl Fragment {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Varying {
-    /// In texels of the full-size tapestry.
     pub uv: [Floats; 2],
-    /// The square of the distance between neighbouring pixels, in those texels.
+    /// The square of the distance between neighbouring pixels, in full-size texels.
     pub footprint: Floats,
     /// In world space, of any length.
     pub normal: [Floats; 3],

@@ -1,21 +1,23 @@
-//! Reading a texture: choose a tapestry, find each lane's square of texels, and filter it.
-//!
-//! The tapestry is chosen for each pixel as OpenGL chooses it, from exact derivatives.
+//! Reading a texture, in two halves: [`Sampling::request`] finds the texels and starts them on
+//! their way, and [`Sampling::filter`] needs them. Other work in between hides the wait.
 
-use bytemuck::{Pod, Zeroable};
 use cerium_taskmanager::spe_sim::{Ea, MemoryModel, Resident, Spe};
 
 use super::{
     Fragment, MAX_FRAGMENTS, Varyings,
-    color::{Levels, Texels, WHOLE, pair, saturate},
+    addressing::{Choice, Taps, address, ideal_level},
+    color::{Levels, Texels, WHOLE, pair},
     tile_cache::TileCache,
 };
 use crate::{
-    Texture, Wrap,
+    Texture,
     pipeline::TaskResult,
     simd::*,
-    texture::{TILE_STEP, TextureHeader, Tile},
+    texture::{TextureHeader, Tile},
 };
+
+/// A texture with fewer tiles than this stays in the processor's own cache.
+const TILES_WORTH_PREFETCHING: usize = 2048;
 
 /// Which channels are wanted. The others are left with any value.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,35 +26,22 @@ pub(super) enum Channels {
     Alpha,
 }
 
-/// Where one fragment's samples lie.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Taps {
-    /// The top left texel of each lane's square, counted from the texture's first.
-    corners: Words,
-    /// How far across and down the square each sample is, as a pair of fractions.
-    weights: Words,
-}
-
-/// Which of the tapestries around the ideal one to read.
-#[derive(Clone, Copy, PartialEq)]
-enum Choice {
-    Nearest,
-    Larger,
-    Smaller,
-}
-
 pub(super) struct Sampling<'a> {
+    source: Source<'a>,
+    /// For the chosen tapestry, and for the next smaller one if `mixing`.
+    taps: &'a mut [[Taps; MAX_FRAGMENTS]; 2],
+    mixing: bool,
+    smaller: &'a mut [Levels; MAX_FRAGMENTS],
+}
+
+/// Where the texels come from.
+struct Source<'a> {
     spe: &'a Spe,
     header: &'a mut TextureHeader,
     tiles: Ea<'a, [Tile]>,
     /// Under the direct model the processor's own caches stand in for it.
     cache: Option<Resident<'a, TileCache>>,
-    taps: &'a mut [Taps; MAX_FRAGMENTS],
-    smaller: &'a mut [Levels; MAX_FRAGMENTS],
 }
-
-const FLOAT_ONE: i32 = 127 << 23;
 
 impl<'a> Sampling<'a> {
     pub fn new(spe: &'a Spe, cached_tiles: usize) -> TaskResult<Self> {
@@ -60,18 +49,41 @@ impl<'a> Sampling<'a> {
             MemoryModel::Direct => None,
             MemoryModel::Cell => Some(TileCache::of(spe, cached_tiles)?),
         };
-        let (header, taps, smaller) = (spe.alloc_one()?, spe.alloc_one()?, spe.alloc_one()?);
-        Ok(Self { spe, header, tiles: Ea::new(&[]), cache, taps, smaller })
+        let source = Source { spe, header: spe.alloc_one()?, tiles: Ea::new(&[]), cache };
+        Ok(Self { source, taps: spe.alloc_one()?, mixing: false, smaller: spe.alloc_one()? })
     }
 
     pub fn bind(&mut self, texture: Ea<'a, Texture>) {
-        let header = texture.field(|texture| std::slice::from_ref(&texture.header));
-        self.spe.get(std::slice::from_mut(self.header), header);
-        self.tiles = texture.field(|texture| &texture.tiles[..]);
+        let Source { spe, header, tiles, .. } = &mut self.source;
+        spe.get(
+            std::slice::from_mut(*header),
+            texture.field(|it| std::slice::from_ref(&it.header)),
+        );
+        *tiles = texture.field(|texture| &texture.tiles[..]);
     }
 
     #[simd]
-    pub fn sample<S: Simd>(
+    pub fn request<S: Simd>(&mut self, simd: S, fragments: &[Fragment], varyings: &Varyings) {
+        let trilinear = self.source.header.trilinear != 0;
+        self.mixing = false;
+        if trilinear {
+            for fragment in fragments {
+                let minified = varyings.of(fragment).footprint.load(simd).simd_gt(1.0);
+                self.mixing |= (minified & fragment.mask(simd)).any_true();
+            }
+        }
+        let choices = [if trilinear { Choice::Larger } else { Choice::Nearest }, Choice::Smaller];
+        for (choice, taps) in
+            choices.into_iter().zip(&mut *self.taps).take(1 + usize::from(self.mixing))
+        {
+            address(simd, self.source.header, fragments, varyings, choice, taps);
+            self.source.prefetch(&taps[..fragments.len()]);
+        }
+    }
+
+    /// Sets `out` to the texels that were last requested.
+    #[simd]
+    pub fn filter<S: Simd>(
         &mut self,
         simd: S,
         fragments: &[Fragment],
@@ -79,138 +91,45 @@ impl<'a> Sampling<'a> {
         channels: Channels,
         out: &mut [Levels],
     ) {
-        let trilinear = self.header.trilinear != 0;
-        self.address(
-            simd,
-            fragments,
-            varyings,
-            if trilinear { Choice::Larger } else { Choice::Nearest },
-        );
-        self.source().filter(simd, fragments, channels, out);
-        let minified = |fragment: &Fragment| {
-            let footprint = &varyings.of(fragment).footprint;
-            footprint.load(simd).simd_gt(1.0).to_bitmask() as u16 & fragment.lanes != 0
-        };
-        if trilinear && fragments.iter().any(minified) {
-            self.address(simd, fragments, varyings, Choice::Smaller);
-            let Self { spe, header, tiles, cache, taps, smaller } = self;
-            let mut source =
-                Source { spe, header, tiles: *tiles, cache: cache.as_deref_mut(), taps };
-            source.filter(simd, fragments, channels, *smaller);
-            for ((fragment, out), smaller) in fragments.iter().zip(out).zip(&**smaller) {
-                let between =
-                    log_footprint(header, varyings.of(fragment).footprint.load(simd)) >> 9 & WHOLE;
+        self.source.filter(simd, fragments, &mut self.taps[0], channels, out);
+        if self.mixing {
+            self.source.filter(simd, fragments, &mut self.taps[1], channels, self.smaller);
+            for ((fragment, out), smaller) in fragments.iter().zip(out).zip(&*self.smaller) {
+                let level =
+                    ideal_level(self.source.header, varyings.of(fragment).footprint.load(simd));
+                let between = level >> 9 & WHOLE;
                 out.store(out.load(simd).mix(smaller.load(simd), pair(between, between)));
             }
         }
     }
-
-    #[inline(always)]
-    fn source(&mut self) -> Source<'_> {
-        let Self { spe, header, tiles, cache, taps, .. } = self;
-        Source { spe, header, tiles: *tiles, cache: cache.as_deref_mut(), taps }
-    }
-
-    #[simd]
-    fn address<S: Simd>(
-        &mut self,
-        simd: S,
-        fragments: &[Fragment],
-        varyings: &Varyings,
-        choice: Choice,
-    ) {
-        let header = *self.header;
-        let tapestries = &header.tapestries;
-        let per_texel = header.size.map(|side| 1.0 / side as f32);
-        let rounding = match choice {
-            Choice::Larger => 0,
-            Choice::Nearest => 1 << 23,
-            Choice::Smaller => (1 << 24) - 1,
-        };
-        for (fragment, taps) in fragments.iter().zip(&mut *self.taps) {
-            let varying = varyings.of(fragment);
-            let footprint = varying.footprint.load(simd);
-            let level = ((log_footprint(&header, footprint) + rounding) >> 24).bitcast();
-            // In 256ths of a texel. The frame adds one texel, and a texel's centre takes half off.
-            let [x, y] = each!(axis in [0, 1] => {
-                let side: f32x16<S> = lookup_16(&tapestries.size[axis], level).bitcast();
-                let place = wrap(varying.uv[axis].load(simd) * per_texel[axis], header.wrap(axis));
-                (place * side).fma(256.0, 128.5).to_int::<i32x16<S>>()
-            });
-
-            let texel = pair(x >> 8, y >> 8);
-            let tile = divide_by_tile_step(texel);
-            let within = texel - tile * TILE_STEP as i16;
-            let across = lookup_16(&tapestries.tiles_across, level) << 16 | 1;
-            let tile: u32x16<S> =
-                tile.pairwise_dot_product(across.bitcast::<i16x32<S>>()).bitcast();
-            let row_length: i16x32<S> = u32x16::splat(simd, 8 << 16 | 1).bitcast();
-            let within: u32x16<S> = within.pairwise_dot_product(row_length).bitcast();
-            let corners = (tile + lookup_16(&tapestries.first_tile, level)) << 6 | within;
-            // Other lanes hold what other surfaces left there, and would fetch tiles for nothing.
-            taps.corners.store(fragment.mask(simd).select(corners, u32x16::splat(simd, 0)));
-
-            let mut weights = pair(x & 255, y & 255) << 7;
-            if header.nearest != [0; 2] {
-                let [magnify, minify] =
-                    each!(i in [0, 1] => mask32x16::splat(simd, header.nearest[i] != 0));
-                let nearest = footprint.simd_gt(1.0).select(minify, magnify);
-                let snapped: i32x16<S> = (weights << 1 >> 15 & WHOLE as i16).bitcast();
-                weights = nearest.select(snapped, weights.bitcast()).bitcast();
-            }
-            taps.weights.store(weights.bitcast());
-        }
-    }
-}
-
-/// The ideal level times 2²⁴, within the sampler's range. A float's bits are its logarithm, exact
-/// at powers of two and straight between them.
-#[inline(always)]
-fn log_footprint<S: Simd>(header: &TextureHeader, footprint: f32x16<S>) -> i32x16<S> {
-    let [least, most] =
-        each!(i in [0, 1] => f32::from_bits(FLOAT_ONE as u32 + (header.levels[i] << 24)));
-    at_most(at_least(footprint, least), most).bitcast::<i32x16<S>>() - FLOAT_ONE
-}
-
-/// Brings a texture coordinate, even a NaN, into 0..=1.
-#[inline(always)]
-fn wrap<S: Simd>(place: f32x16<S>, wrap: Wrap) -> f32x16<S> {
-    match wrap {
-        Wrap::Repeat => at_least(place - place.floor(), 0.0),
-        Wrap::Clamp => saturate(place),
-        Wrap::Mirror => at_least((place - (place * 0.5).round_ties_even() * 2.0).abs(), 0.0),
-    }
-}
-
-/// Exact up to the largest texture's side.
-#[inline(always)]
-pub(super) fn divide_by_tile_step<S: Simd>(texel: i16x32<S>) -> i16x32<S> {
-    // Three less makes rounding to the nearest round down.
-    const RECIPROCAL: i16 = (32768 / TILE_STEP) as i16;
-    scale(texel - 3, i16x32::splat(texel.simd, RECIPROCAL))
-}
-
-/// Where the texels of addressed fragments come from.
-struct Source<'a> {
-    spe: &'a Spe,
-    header: &'a TextureHeader,
-    tiles: Ea<'a, [Tile]>,
-    cache: Option<&'a mut TileCache>,
-    taps: &'a mut [Taps; MAX_FRAGMENTS],
 }
 
 impl Source<'_> {
+    /// Neighbouring pixels share cache lines, so a few rows of each step reach most of them.
+    #[inline(always)]
+    fn prefetch(&self, taps: &[Taps]) {
+        if self.cache.is_none() && self.tiles.len() >= TILES_WORTH_PREFETCHING {
+            let texels: Ea<[u32]> = self.tiles.field(bytemuck::cast_slice);
+            for taps in taps {
+                for (lane, below) in [(0, 0), (10, 0), (3, 8), (13, 0), (6, 0), (15, 8)] {
+                    self.spe.prefetch(texels.at(taps.corners.0[lane] as usize + below));
+                }
+            }
+        }
+    }
+
     #[simd]
     fn filter<S: Simd>(
         &mut self,
         simd: S,
         fragments: &[Fragment],
+        taps: &mut [Taps],
         channels: Channels,
         out: &mut [Levels],
     ) {
-        let work = fragments.iter().zip(&mut *self.taps).zip(out);
+        let work = taps[..fragments.len()].iter_mut().zip(out);
         if let Some(cache) = &mut self.cache {
-            for ((fragment, taps), out) in work {
+            for ((taps, out), fragment) in work.zip(fragments) {
                 cache.translate(
                     simd,
                     self.spe,
@@ -226,39 +145,23 @@ impl Source<'_> {
         let texels = Squares::new(bytemuck::cast_slice(
             self.spe.borrow(self.tiles).expect("there is no cache"),
         ));
-        match channels {
-            Channels::All => work.for_each(
-                #[inline(always)]
-                |((_, taps), out)| out.store(bilinear(simd, texels, taps)),
-            ),
-            Channels::Alpha => work.for_each(
-                #[inline(always)]
-                |((_, taps), out)| out.store(Texels([bilinear(simd, texels, taps).0[1]; 2])),
-            ),
+        if channels == Channels::All {
+            for (taps, out) in work {
+                out.store(bilinear(simd, texels, taps));
+            }
+        } else {
+            for (taps, out) in work {
+                out.store(Texels([bilinear(simd, texels, taps).0[1]; 2]));
+            }
         }
     }
 }
 
 #[inline(always)]
 fn bilinear<S: Simd>(simd: S, texels: Squares, taps: &Taps) -> Texels<S> {
-    let squares = texels.load(simd, &taps.corners);
-    let [top_left, top_right, bottom_left, bottom_right] =
-        each!(i in [0, 1, 2, 3] => Texels::unpack(squares[i]));
-    let weights: i32x16<S> = taps.weights.load(simd).bitcast();
-    let (across, down) = (weights & 0xffff, weights >> 16);
-    let (across, down) = (pair(across, across), pair(down, down));
-    top_left.mix(top_right, across).mix(bottom_left.mix(bottom_right, across), down)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_texel_finds_its_tile() {
-        for texel in 0..=Texture::MAX_SIDE as i16 {
-            let tile = divide_by_tile_step(i16x32::splat(fearless_simd::Fallback::new(), texel));
-            assert_eq!(tile[0], texel / TILE_STEP as i16);
-        }
-    }
+    let weights = taps.weights.load(simd);
+    let [top, bottom] = texels.mix_across(&taps.corners, ((weights & 0xffff) + 128) >> 8);
+    let down: i32x16<S> = (weights >> 16).bitcast();
+    let Texels(mixed) = Texels(top).mix(Texels(bottom), pair(down, down));
+    Texels(each!(half in [0, 1] => scale(mixed[half], i16x32::splat(simd, Squares::TO_LEVELS))))
 }

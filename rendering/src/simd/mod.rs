@@ -8,13 +8,16 @@
 //! A kernel's helpers are `#[inline(always)]` or `#[simd]`: any other function is compiled without
 //! the instruction set.
 
+mod doubles;
 mod fused;
 mod lanes;
 mod level;
 mod ops;
+mod squares;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use doubles::Doubles;
 pub(crate) use fearless_simd::{
     f32x16, f64x8, i16x8, i16x32, i32x16, mask32x16, prelude::*, u16x8, u16x32, u32x16,
 };
@@ -24,3 +27,4 @@ pub(crate) use lanes::{Floats, Ints, LANES, Words, each, first_lanes, set_bits};
 pub use level::SimdLevel;
 pub(crate) use level::{Isa, dispatch};
 pub(crate) use ops::*;
+pub(crate) use squares::Squares;

@@ -1,4 +1,4 @@
-//! The operations that `fearless_simd` lacks, and the only code that names an instruction.
+//! The operations that `fearless_simd` lacks. Only this module and `squares` name an instruction.
 //!
 //! Each function ends with its definition in plain Rust; what comes before is a faster way to the
 //! same bits. The level is a constant in every kernel, so the `match` costs nothing.
@@ -19,14 +19,16 @@ use super::*;
 /// A vector as the register or registers that hold it.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn registers<S: Simd, R: bytemuck::Pod>(vector: impl Bytes<Bytes = fearless_simd::u8x64<S>>) -> R {
+pub(super) fn registers<S: Simd, R: bytemuck::Pod>(
+    vector: impl Bytes<Bytes = fearless_simd::u8x64<S>>,
+) -> R {
     must_cast(vector.to_bytes().to_array())
 }
 
 /// The inverse of [`registers`].
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn vector<S: Simd, V>(simd: S, registers: impl bytemuck::Pod) -> V
+pub(super) fn vector<S: Simd, V>(simd: S, registers: impl bytemuck::Pod) -> V
 where
     V: Bytes<Bytes = fearless_simd::u8x64<S>>,
 {
@@ -46,7 +48,7 @@ pub(crate) fn at_most<S: Simd>(value: f32x16<S>, limit: impl SimdInto<f32x16<S>,
     if cfg!(target_arch = "x86_64") { value.min(limit) } else { value.min_precise(limit) }
 }
 
-/// `value * fraction / 32768`, rounded. The fraction must not be negative.
+/// `value * fraction / 32768`, rounded. The two must not both be -32768.
 #[inline(always)]
 pub(crate) fn scale<S: Simd>(value: i16x32<S>, fraction: i16x32<S>) -> i16x32<S> {
     let simd = value.simd;
@@ -130,76 +132,54 @@ pub(crate) fn lookup_64<S: Simd>(table: &[Words; 4], index: u32x16<S>) -> u32x16
     }
 }
 
-/// An image eight texels wide, from which 2×2 squares are read.
-#[derive(Clone, Copy)]
-pub(crate) struct Squares<'a> {
-    texels: &'a [u32],
-    /// The last place where a square can start.
-    last: u32,
-}
-
-impl<'a> Squares<'a> {
-    const ROW: usize = 8;
-
-    #[inline(always)]
-    pub fn new(texels: &'a [u32]) -> Self {
-        let last = texels.len().checked_sub(Self::ROW + 2).expect("there is at least one square");
-        Self { texels, last: last.try_into().unwrap_or(u32::MAX) }
-    }
-
-    /// The squares that start at `corners`, as `[top left, top right, bottom left, bottom right]`.
-    /// Two 64-bit loads a lane beat four gathers, which most processors run as microcode.
-    #[inline(always)]
-    pub fn load<S: Simd>(self, simd: S, corners: &Words) -> [u32x16<S>; 4] {
-        assert!(
-            corners.load(simd).simd_le(self.last).all_true(),
-            "a square lies outside the image"
-        );
-        let mut pairs = [[0u64; LANES]; 2];
-        for lane in 0..LANES {
-            for (row, pairs) in pairs.iter_mut().enumerate() {
-                let first = corners.0[lane] as usize + row * Self::ROW;
-                // SAFETY: no corner is past `last`, so `first + 1` is within the slice.
-                pairs[lane] =
-                    unsafe { self.texels.as_ptr().add(first).cast::<u64>().read_unaligned() };
-            }
-        }
-        let [a, b, c, d]: [Words; 4] = bytemuck::must_cast(pairs);
-        let (top_left, top_right) = a.load(simd).deinterleave(b.load(simd));
-        let (bottom_left, bottom_right) = c.load(simd).deinterleave(d.load(simd));
-        [top_left, top_right, bottom_left, bottom_right]
-    }
-}
-
 /// Turns 16 records of 8 words, two to a vector, into 8 vectors of one field each.
 #[inline(always)]
-pub(crate) fn transpose<S: Simd>(records: [u32x16<S>; 8]) -> [u32x16<S>; 8] {
-    let mut vectors = records;
-    match records[0].simd.level() {
+pub(crate) fn to_fields<S: Simd>(mut vectors: [u32x16<S>; 8]) -> [u32x16<S>; 8] {
+    let simd = vectors[0].simd;
+    match simd.level() {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: the level proves that the instructions exist.
         Level::Avx2(_) => unsafe {
-            let mut rows = [[_mm256_setzero_si256(); 2]; 8];
-            for (row, record) in rows.iter_mut().zip(records) {
-                *row = registers(record);
-            }
-            let [left, right]: [[__m256i; 8]; 2] = must_cast(rows);
-            let (left, right) = (transpose_8x8(left), transpose_8x8(right));
-            for field in 0..8 {
-                vectors[field] = vector(records[0].simd, [left[field], right[field]]);
-            }
+            let pairs: [[__m256i; 2]; 8] =
+                each!(i in [0, 1, 2, 3, 4, 5, 6, 7] => registers(vectors[i]));
+            let [low, high]: [[__m256i; 8]; 2] = must_cast(pairs);
+            let (low, high) = (transpose_8x8(low), transpose_8x8(high));
+            each!(i in [0, 1, 2, 3, 4, 5, 6, 7] => vector(simd, [low[i], high[i]]))
         },
         _ => {
             for _ in 0..3 {
-                let mixed = vectors;
-                for pair in 0..4 {
-                    (vectors[pair], vectors[pair + 4]) =
-                        mixed[2 * pair].deinterleave(mixed[2 * pair + 1]);
-                }
+                let [a, b, c, d] =
+                    each!(i in [0, 2, 4, 6] => vectors[i].deinterleave(vectors[i + 1]));
+                vectors = [a.0, b.0, c.0, d.0, a.1, b.1, c.1, d.1];
             }
+            vectors
         }
     }
-    vectors
+}
+
+/// The inverse of [`to_fields`].
+#[inline(always)]
+pub(crate) fn to_records<S: Simd>(mut vectors: [u32x16<S>; 8]) -> [u32x16<S>; 8] {
+    let simd = vectors[0].simd;
+    match simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the level proves that the instructions exist.
+        Level::Avx2(_) => unsafe {
+            let records = each!(half in [0, 1] => {
+                transpose_8x8(each!(i in [0, 1, 2, 3, 4, 5, 6, 7] => registers::<S, [__m256i; 2]>(vectors[i])[half]))
+            });
+            let pairs: [[__m256i; 2]; 8] = must_cast(records);
+            each!(i in [0, 1, 2, 3, 4, 5, 6, 7] => vector(simd, pairs[i]))
+        },
+        _ => {
+            for _ in 0..3 {
+                let [a, b, c, d] =
+                    each!(i in [0, 1, 2, 3] => vectors[i].interleave(vectors[i + 4]));
+                vectors = [a.0, a.1, b.0, b.1, c.0, c.1, d.0, d.1];
+            }
+            vectors
+        }
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -237,10 +217,10 @@ pub(crate) fn smallest<S: Simd>(values: u16x8<S>) -> u16 {
     }
 }
 
-/// Eight values as floats, in both halves of a vector.
+/// Eight values in both halves of a vector.
 #[inline(always)]
-pub(crate) fn widen_twice<S: Simd>(simd: S, values: &[i16; 8]) -> f32x16<S> {
+pub(crate) fn widen_twice<S: Simd>(simd: S, values: &[i16; 8]) -> i32x16<S> {
     let (low, high) = i16x8::load_array_ref(simd, values).widen();
     let half = low.combine(high);
-    half.combine(half).to_float()
+    half.combine(half)
 }

@@ -50,21 +50,30 @@ proptest! {
     }
 
     #[test]
-    fn squares_are_read_at_any_place(texels: [u32; 128], corners in uniform::<_, 16>(0..=118u32)) {
-        let expected = [0, 1, 8, 9].map(|offset| corners.map(|at| texels[at as usize + offset]));
+    fn squares_are_mixed_across(texels: [[u8; 4]; 128], corners in uniform::<_, 16>(0..=118u32), across in uniform::<_, 16>(0..=128u32)) {
+        let mixed = |row: usize, channels: [usize; 2]| -> [i16; 32] {
+            std::array::from_fn(|i| {
+                let (first, weight) = (corners[i / 2] as usize + 8 * row, across[i / 2] as i16);
+                let [left, right] = [0, 1].map(|column| i16::from(texels[first + column][channels[i % 2]]));
+                -(left * (128 - weight) + right * weight)
+            })
+        };
+        let words = texels.map(u32::from_le_bytes);
         on_every_level!(simd => {
-            let squares = Squares::new(&texels).load(simd, &Words(corners));
-            assert_eq!(squares.map(|vector| *vector), expected);
+            let found = Squares::new(&words).mix_across(&Words(corners), u32x16::load_array(simd, across));
+            let expected = [0, 1].map(|row| [mixed(row, [0, 2]), mixed(row, [1, 3])]);
+            assert_eq!(found.map(|row| row.map(|vector| *vector)), expected);
         });
     }
 
     #[test]
-    fn transpose_turns_records_into_fields(records: [[u32; 8]; 16]) {
+    fn records_turn_into_fields_and_back(records: [[u32; 8]; 16]) {
         let expected: [[u32; 16]; 8] = std::array::from_fn(|field| records.map(|record| record[field]));
         let lines: [[u32; 16]; 8] = bytemuck::cast(records);
         on_every_level!(simd => {
-            let fields = transpose(lines.map(|line| u32x16::load_array(simd, line)));
+            let fields = to_fields(lines.map(|line| u32x16::load_array(simd, line)));
             assert_eq!(fields.map(|vector| *vector), expected);
+            assert_eq!(to_records(fields).map(|vector| *vector), lines);
         });
     }
 
@@ -73,7 +82,7 @@ proptest! {
         let unsigned = values.map(i16::cast_unsigned);
         on_every_level!(simd => {
             assert_eq!(smallest(u16x8::load_array(simd, unsigned)), *unsigned.iter().min().unwrap());
-            assert_eq!(*widen_twice(simd, &values), std::array::from_fn(|i| f32::from(values[i % 8])));
+            assert_eq!(*widen_twice(simd, &values), std::array::from_fn(|i| i32::from(values[i % 8])));
         });
     }
 }

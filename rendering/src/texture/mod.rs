@@ -14,7 +14,7 @@ use bytemuck::{Pod, Zeroable};
 pub use encoding::Encoding;
 pub use sampler::{Filter, Mipmap, Sampler, Wrap};
 use shrink::Image;
-pub(crate) use tapestry::{TILE_STEP, Tapestries, Tile};
+pub(crate) use tapestry::{SUBTEXELS, TILE_STEP, Tapestries, Tile};
 
 use crate::{Error, Result};
 

@@ -12,6 +12,7 @@ use super::{Wrap, shrink::TEXELS_PER_JOB};
 use crate::simd::Words;
 
 const TILE_SIDE: usize = 8;
+const TILE_TEXELS: usize = TILE_SIDE * TILE_SIDE;
 /// The distance between neighbouring tiles, in texels.
 pub(crate) const TILE_STEP: usize = TILE_SIDE - 1;
 
@@ -19,15 +20,20 @@ pub(crate) const TILE_STEP: usize = TILE_SIDE - 1;
 #[repr(C, align(64))]
 pub(crate) struct Tile(pub [[u32; TILE_SIDE]; TILE_SIDE]);
 
-/// Where each tapestry lies in its texture's tiles, one tapestry to a lane.
+/// Where each tapestry lies in its texture's tiles, one tapestry to a lane, in the form that
+/// addressing wants.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Tapestries {
-    /// The width and the height, as the bits of floats.
+    /// The width and the height in [`SUBTEXELS`], as the bits of floats.
     pub size: [Words; 2],
-    pub first_tile: Words,
-    pub tiles_across: Words,
+    pub first_texel: Words,
+    /// The tiles from one to its right and to its lower neighbour, in 16 bits each.
+    pub tile_strides: Words,
 }
+
+/// Samples are placed to this fraction of a texel.
+pub(crate) const SUBTEXELS: f32 = 256.0;
 
 fn tiles_along(side: u32) -> usize {
     side as usize / TILE_STEP + 1
@@ -39,17 +45,17 @@ impl Tapestries {
         let (mut tapestries, mut tile_count) = (Self::default(), 0);
         for level in 0..=last_level as usize {
             let [width, height] = full_size.map(|side| (side >> level).max(1));
-            tapestries.size[0].0[level] = (width as f32).to_bits();
-            tapestries.size[1].0[level] = (height as f32).to_bits();
-            tapestries.first_tile.0[level] = tile_count as u32;
-            tapestries.tiles_across.0[level] = tiles_along(width) as u32;
+            tapestries.size[0].0[level] = (width as f32 * SUBTEXELS).to_bits();
+            tapestries.size[1].0[level] = (height as f32 * SUBTEXELS).to_bits();
+            tapestries.first_texel.0[level] = (tile_count * TILE_TEXELS) as u32;
+            tapestries.tile_strides.0[level] = 1 | (tiles_along(width) as u32) << 16;
             tile_count += tiles_along(width) * tiles_along(height);
         }
         (tapestries, tile_count)
     }
 
     pub(super) fn size(&self, level: usize) -> [u32; 2] {
-        self.size.map(|side| f32::from_bits(side.0[level]) as u32)
+        self.size.map(|side| (f32::from_bits(side.0[level]) / SUBTEXELS) as u32)
     }
 
     /// Cuts one tapestry's rows into its tiles.
@@ -63,8 +69,8 @@ impl Tapestries {
         let size = self.size(level);
         let [across, down] = size.map(tiles_along);
         let [columns, rows] = [0, 1].map(|axis| framed(size[axis], wrap[axis]));
-        let tiles = &mut tiles[self.first_tile.0[level] as usize..][..across * down];
-        let rows_per_job = TEXELS_PER_JOB.div_ceil(across * TILE_SIDE * TILE_SIDE);
+        let tiles = &mut tiles[self.first_texel.0[level] as usize / TILE_TEXELS..][..across * down];
+        let rows_per_job = TEXELS_PER_JOB.div_ceil(across * TILE_TEXELS);
         let tile_rows = tiles.par_chunks_mut(across).enumerate().with_min_len(rows_per_job);
         tile_rows.for_each(|(tile_y, tiles)| {
             for (tile_x, tile) in tiles.iter_mut().enumerate() {
@@ -81,7 +87,7 @@ impl Tapestries {
     /// The inverse of [`Self::weave`].
     pub(super) fn unravel(&self, level: usize, tiles: &[Tile]) -> Vec<u8> {
         let [width, height] = self.size(level);
-        let tiles = &tiles[self.first_tile.0[level] as usize..];
+        let tiles = &tiles[self.first_texel.0[level] as usize / TILE_TEXELS..];
         let texel = move |x: usize, y: usize| {
             let tile = &tiles[y / TILE_STEP * tiles_along(width) + x / TILE_STEP];
             tile.0[y % TILE_STEP][x % TILE_STEP].to_le_bytes()

@@ -58,13 +58,26 @@ impl<'a> Deferred<'a> {
     pub fn draw<S: Simd, C: Color>(&mut self, simd: S, region: &mut Region<C>, pack: &SpanPack) {
         for spans in pack.filled() {
             let mut walk = SpanWalk::new(simd, spans);
-            let mut won = mask32x16::splat(simd, false);
+            // Ties are rare, so the loop only watches for one: a difference of zero.
+            let (mut won, mut closest) =
+                (mask32x16::splat(simd, false), u32x16::splat(simd, u32::MAX));
             for nearest in &mut region.nearest[walk.steps.clone()] {
-                let (lanes, depth) = walk.test_next(nearest);
-                nearest.replace(lanes, depth, walk.order);
-                won |= lanes;
+                let (lanes, depth) = walk.advance();
+                let (ours, held) = (depth.bitcast::<i32x16<S>>(), nearest.depth.load(simd));
+                let nearer = lanes & ours.simd_gt(held);
+                closest = lanes.select(closest.min((ours ^ held).bitcast::<u32x16<S>>()), closest);
+                nearest.replace(nearer, depth, walk.order);
+                won |= nearer;
             }
-            self.remember(&spans.triangle, won.any_true());
+            let tied = closest.simd_eq(0).any_true();
+            if tied {
+                let mut walk = SpanWalk::new(simd, spans);
+                for nearest in &mut region.nearest[walk.steps.clone()] {
+                    let (lanes, depth) = walk.advance();
+                    nearest.contest(lanes, depth, walk.order);
+                }
+            }
+            self.remember(&spans.triangle, won.any_true() | tied);
         }
     }
 

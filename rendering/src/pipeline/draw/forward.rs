@@ -102,17 +102,20 @@ impl<'a> Forward<'a> {
         let mut column = interpolator.first_column(&spans.triangle);
         let mut any = false;
         while !walk.steps.is_empty() {
-            let mut count = self.count;
+            let (nearest, mut count) = (&*canvas.region.nearest, self.count);
+            let (varyings, fragments, orders) =
+                (&mut canvas.varyings.0, &mut *self.fragments, &mut *self.orders);
             while count < MAX_FRAGMENTS
                 && let Some(step) = walk.steps.next()
             {
-                let (lanes, depth) = walk.test_next(&canvas.region.nearest[step % REGION_STEPS]);
-                let lanes = lanes.to_bitmask() as u16;
+                let (lanes, depth) = walk.advance();
+                let lanes = (lanes & nearest[step % REGION_STEPS].loses_to(depth, walk.order))
+                    .to_bitmask() as u16;
                 if lanes != 0 {
                     let slot = REGION_STEPS + count;
-                    self.fragments[count] = Fragment { slot: slot as u8, step: step as u8, lanes };
-                    self.orders[count] = spans.triangle.order;
-                    let varying = &mut canvas.varyings.0[slot];
+                    fragments[count] = Fragment { slot: slot as u8, step: step as u8, lanes };
+                    orders[count] = spans.triangle.order;
+                    let varying = &mut varyings[slot];
                     varying.depth.store(depth);
                     interpolator.write(column, None, varying);
                     count += 1;
@@ -148,7 +151,7 @@ impl<'a> Forward<'a> {
                 let (depth, order) =
                     (varyings.of(fragment).depth.load(simd), i32x16::splat(simd, order));
                 // An earlier fragment in the queue may have come nearer since the first test.
-                nearest.replace(fragment.mask(simd) & nearest.loses_to(depth, order), depth, order);
+                nearest.contest(fragment.mask(simd), depth, order);
             }
         }
     }

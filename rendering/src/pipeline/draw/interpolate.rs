@@ -28,7 +28,6 @@ pub(super) use with_constant_needs;
 #[derive(Clone, Copy)]
 struct Ramp<S: Simd> {
     per_column: f32x16<S>,
-    per_row: f32x16<S>,
     at_anchor: f32x16<S>,
 }
 
@@ -37,7 +36,7 @@ impl<S: Simd> Ramp<S> {
     fn new(simd: S, plane: &Plane, lane: usize) -> Self {
         let [per_column, per_row, value] =
             each!(term in [0, 1, 2] => plane[term].splat(simd, lane));
-        Self { per_column, per_row, at_anchor: LANE_ROWS.load(simd).fma(per_row, value) }
+        Self { per_column, at_anchor: LANE_ROWS.load(simd).fma(per_row, value) }
     }
 
     #[inline(always)]
@@ -51,6 +50,8 @@ pub(super) struct Interpolator<S: Simd> {
     weight: Ramp<S>,
     uv: [Ramp<S>; 2],
     first_uv: [f32x16<S>; 2],
+    footprint_across: f32x16<S>,
+    footprint_down: [f32x16<S>; 3],
     normal: [Ramp<S>; 3],
     color: [Ramp<S>; 4],
 }
@@ -58,11 +59,14 @@ pub(super) struct Interpolator<S: Simd> {
 impl<S: Simd> Interpolator<S> {
     #[inline(always)]
     pub fn new(simd: S, planes: &Planes, lane: usize, needs: Needs) -> Self {
+        let [across, footprint_down] = each!(way in [0, 1] => each!(term in [0, 1, 2] => planes.footprint[way][term].splat(simd, lane)));
         Self {
             needs,
             weight: Ramp::new(simd, &planes.weight, lane),
             uv: each!(axis in [0, 1] => Ramp::new(simd, &planes.uv[axis], lane)),
             first_uv: each!(axis in [0, 1] => planes.first_uv[axis].splat(simd, lane)),
+            footprint_across: quadratic(across, LANE_ROWS.load(simd)),
+            footprint_down,
             normal: each!(axis in [0, 1, 2] => Ramp::new(simd, &planes.normal[axis], lane)),
             color: each!(channel in [0, 1, 2, 3] => Ramp::new(simd, &planes.color[channel], lane)),
         }
@@ -72,7 +76,7 @@ impl<S: Simd> Interpolator<S> {
     #[inline(always)]
     pub fn first_column(&self, triangle: &Triangle) -> f32x16<S> {
         let offset = triangle.steps().start * STEP_WIDTH - triangle.anchor();
-        LANE_COLUMNS.load(self.weight.per_row.simd) + offset as i32 as f32
+        LANE_COLUMNS.load(self.weight.per_column.simd) + offset as i32 as f32
     }
 
     /// Writes the attributes at `column` into some lanes of `varying`, or into all of them.
@@ -80,20 +84,19 @@ impl<S: Simd> Interpolator<S> {
     pub fn write(&self, column: f32x16<S>, lanes: Option<mask32x16<S>>, varying: &mut Varying) {
         let correction = 1.0 / self.weight.at(column);
         if self.needs.uv {
-            let [u, v] = each!(axis in [0, 1] => self.uv[axis].at(column) * correction);
-            set(&mut varying.uv[0], lanes, u + self.first_uv[0]);
-            set(&mut varying.uv[1], lanes, v + self.first_uv[1]);
-            // The quotient rule, with its common factor applied once at the end.
-            let (weight, [du, dv]) = (&self.weight, &self.uv);
-            let [across, down] = each!([weight, du, dv] in [
-                [weight.per_column, du.per_column, dv.per_column],
-                [weight.per_row, du.per_row, dv.per_row]
-            ] => {
-                let (du, dv) = (u.fms(weight, du), v.fms(weight, dv));
-                du.fma(du, dv * dv)
-            });
-            let footprint = at_least(across, down) * (correction * correction);
-            set(&mut varying.footprint, lanes, footprint);
+            for axis in 0..2 {
+                set(
+                    &mut varying.uv[axis],
+                    lanes,
+                    self.uv[axis].at(column).fma(correction, self.first_uv[axis]),
+                );
+            }
+            let (down, squared) = (quadratic(self.footprint_down, column), correction * correction);
+            set(
+                &mut varying.footprint,
+                lanes,
+                at_least(self.footprint_across, down) * (squared * squared),
+            );
         }
         if self.needs.normal {
             // Its length is of no account, so it needs no correction.
@@ -110,6 +113,11 @@ impl<S: Simd> Interpolator<S> {
             }
         }
     }
+}
+
+#[inline(always)]
+fn quadratic<S: Simd>([a, b, c]: [f32x16<S>; 3], at: f32x16<S>) -> f32x16<S> {
+    at.fma(at.fma(a, b), c)
 }
 
 #[inline(always)]

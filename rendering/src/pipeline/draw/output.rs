@@ -11,6 +11,8 @@ use crate::{
     simd::*,
 };
 
+/// A smaller frame is better left in the cache, for whoever reads it next.
+const PIXELS_WORTH_STREAMING: u32 = 1 << 19;
 const ROW_LINES: usize = REGION_WIDTH / LANES;
 
 /// Where a band goes.
@@ -47,7 +49,7 @@ macro_rules! transpose_into {
                 let $step = line * BAND_ROWS + offset;
                 $body
             });
-            for (row, pixels) in $rows.iter_mut().zip(transpose(columns)) {
+            for (row, pixels) in $rows.iter_mut().zip(to_fields(columns)) {
                 row[line].store(pixels);
             }
         }
@@ -78,7 +80,7 @@ impl<'a> Writer<'a> {
         let (sender, size) =
             (Sender::new(self.spe, layout, origin), layout.format.bytes_per_pixel());
         let bytes = narrow(&mut self.rows[0], size);
-        (0..sender.height).for_each(|row| sender.send(band, Layer::Color, row, bytes, size));
+        sender.send(band, Layer::Color, 0, [bytes; BAND_ROWS], size);
         true
     }
 
@@ -145,9 +147,13 @@ fn write_normals<S: Simd, C: Color>(
                 staging[row][2 * step + column] = each!(axis in [0, 1, 2] => unit[axis][lane]);
             }
         }
-        for (row, normals) in (top..sender.height).zip(&*staging) {
-            sender.send(band, Layer::Normals, row, bytemuck::cast_slice(normals), 12);
-        }
+        sender.send(
+            band,
+            Layer::Normals,
+            top,
+            [0, 1].map(|row| bytemuck::cast_slice(&staging[row])),
+            12,
+        );
     }
 }
 
@@ -219,25 +225,33 @@ struct Sender<'a> {
     left: usize,
     width: usize,
     height: usize,
+    streaming: bool,
 }
 
 impl<'a> Sender<'a> {
     #[inline(always)]
     fn new(spe: &'a Spe, layout: &Layout, [left, top]: [usize; 2]) -> Self {
         let width = (layout.size[0] as usize - left).min(REGION_WIDTH);
-        Self { spe, left, width, height: (layout.size[1] as usize - top).min(BAND_ROWS) }
+        let streaming = layout.size[0] * layout.size[1] >= PIXELS_WORTH_STREAMING;
+        Self { spe, left, width, streaming, height: (layout.size[1] as usize - top).min(BAND_ROWS) }
     }
 
+    /// Sends rows of pixels of `size` bytes, from row `top` of the band down.
     #[inline(always)]
-    fn send(&self, band: &mut Band, layer: Layer, row: usize, bytes: &[u8], size: usize) {
-        let length = self.width * size;
-        self.spe.put_unaligned(&bytes[..length], band.row(layer, row, self.left * size, length));
+    fn send<const ROWS: usize>(
+        &self,
+        band: &mut Band,
+        layer: Layer,
+        top: usize,
+        rows: [&[u8]; ROWS],
+        size: usize,
+    ) {
+        let rows = rows.map(|row| &row[..self.width * size]);
+        let (address, stride) = band.address(layer, top, self.left * size);
+        self.spe.put_rows(&rows[..ROWS.min(self.height - top)], address, stride, self.streaming);
     }
 
-    #[inline(always)]
     fn send_all(&self, band: &mut Band, layer: Layer, rows: &mut Rows, size: usize) {
-        for (index, row) in rows[..self.height].iter_mut().enumerate() {
-            self.send(band, layer, index, narrow(row, size), size);
-        }
+        self.send(band, layer, 0, rows.each_mut().map(|row| narrow(row, size)), size);
     }
 }

@@ -30,9 +30,13 @@ pub(super) type Plane = [Floats; 3];
 pub(super) struct Planes {
     /// What the other planes are divided by, to correct for perspective.
     pub weight: Plane,
-    /// In texels, less the first corner's. Differences keep their precision far from the origin.
+    /// Less the first corner's. Differences keep their precision far from the origin.
     pub uv: [Plane; 2],
     pub first_uv: [Floats; 2],
+    /// By the quotient rule, the square of the texels crossed in a step to the right is a quadratic
+    /// in the row over the fourth power of the weight, and for a step down one in the column.
+    /// These are the two quadratics, highest power first.
+    pub footprint: [[Floats; 3]; 2],
     pub normal: [Plane; 3],
     pub color: [Plane; 4],
     pub objects: [ObjectTraits; LANES],
@@ -62,6 +66,8 @@ pub(super) struct PlaneBuilder<'a> {
     centre: [f32; 2],
     instances: Instances<'a>,
     fetched: &'a mut Fetched,
+    /// The object whose mapping every lane holds, if there is one.
+    mapped_everywhere: InstanceId,
     planes: &'a mut Planes,
 }
 
@@ -114,6 +120,7 @@ impl<'a> PlaneBuilder<'a> {
             spe,
             centre: view.centre,
             instances,
+            mapped_everywhere: InstanceId::NONE,
             fetched: spe.alloc_one()?,
             planes: spe.alloc_one()?,
         })
@@ -158,19 +165,28 @@ impl<'a> PlaneBuilder<'a> {
         let top = f32x16::splat(simd, origin[1] as f32 - self.centre[1]);
         let weights = corner_weights(mapping, &corners, [left, top]);
 
+        let weight =
+            each!(term in [0, 1, 2] => weights[0][term] + weights[1][term] + weights[2][term]);
         for term in 0..3 {
-            planes.weight[term].store(weights[0][term] + weights[1][term] + weights[2][term]);
+            planes.weight[term].store(weight[term]);
         }
         if needs.uv {
-            for axis in 0..2 {
-                let size = mapping.texture_size[axis].load(simd);
+            let [u, v] = each!(axis in [0, 1] => {
                 let [a, b, c] = each!(corner in [0, 1, 2] => corners[corner][6 + axis]);
-                let (to_b, to_c) = ((b - a) * size, (c - a) * size);
-                planes.first_uv[axis].store(a * size);
-                for term in 0..3 {
-                    planes.uv[axis][term]
-                        .store(to_b.fma(weights[1][term], to_c * weights[2][term]));
-                }
+                planes.first_uv[axis].store(a);
+                each!(term in [0, 1, 2] => {
+                    let value = (b - a).fma(weights[1][term], (c - a) * weights[2][term]);
+                    planes.uv[axis][term].store(value);
+                    value * mapping.texture_size[axis].load(simd)
+                })
+            });
+            // The cross product with the weight holds all the numerators of the derivatives.
+            let (u, v) = (cross(u, weight), cross(v, weight));
+            let [across, down] = &mut planes.footprint;
+            for (quadratic, term) in [(across, 1), (down, 0)] {
+                quadratic[0].store(u[2].fma(u[2], v[2] * v[2]));
+                quadratic[1].store(u[2].fma(u[term], v[2] * v[term]) * -2.0);
+                quadratic[2].store(u[term].fma(u[term], v[term] * v[term]));
             }
         }
         if needs.normal {
@@ -202,14 +218,18 @@ impl<'a> PlaneBuilder<'a> {
         lanes: Range<usize>,
         needs: Needs,
     ) {
-        let (instance, vertices, colors) = self.instances.visit(triangles[0].instance());
+        let id = triangles[0].instance();
+        let (instance, vertices, colors) = self.instances.visit(id);
         let fetched = &mut *self.fetched;
         let from: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&instance.mapping));
         let to: &mut [Floats] =
             bytemuck::cast_slice_mut(std::slice::from_mut(&mut fetched.mapping));
         let from_here_on = mask32x16::from_bitmask(simd, !first_lanes(lanes.start));
-        for (to, &from) in to.iter_mut().zip(from) {
-            to.update(from_here_on, f32x16::splat(simd, from));
+        if lanes.start > 0 || self.mapped_everywhere != id {
+            for (to, &from) in to.iter_mut().zip(from) {
+                to.update(from_here_on, f32x16::splat(simd, from));
+            }
+            self.mapped_everywhere = if lanes.start == 0 { id } else { InstanceId::NONE };
         }
         for (lane, triangle) in lanes.zip(triangles) {
             let lane = lane % LANES;
@@ -237,7 +257,7 @@ impl<'a> PlaneBuilder<'a> {
 #[inline(always)]
 fn fields<S: Simd, T: Pod>(simd: S, records: &[T; LANES]) -> [f32x16<S>; 8] {
     let lines: &[Words] = bytemuck::cast_slice(records);
-    let fields = transpose(each!(line in [0, 1, 2, 3, 4, 5, 6, 7] => lines[line].load(simd)));
+    let fields = to_fields(each!(line in [0, 1, 2, 3, 4, 5, 6, 7] => lines[line].load(simd)));
     each!(field in [0, 1, 2, 3, 4, 5, 6, 7] => fields[field].bitcast())
 }
 

@@ -36,6 +36,12 @@ impl Nearest {
         (depth - earlier.to_vector()).simd_gt(self.depth.load(simd))
     }
 
+    /// Lets a triangle take those of `lanes` that it wins.
+    #[inline(always)]
+    pub fn contest<S: Simd>(&mut self, lanes: mask32x16<S>, depth: f32x16<S>, order: i32x16<S>) {
+        self.replace(lanes & self.loses_to(depth, order), depth, order);
+    }
+
     #[inline(always)]
     pub fn replace<S: Simd>(&mut self, lanes: mask32x16<S>, depth: f32x16<S>, order: i32x16<S>) {
         self.depth.update(lanes, depth.bitcast());
@@ -89,11 +95,11 @@ impl<'a, C: Color> Region<'a, C> {
 pub(super) struct SpanWalk<S: Simd> {
     pub steps: Range<usize>,
     pub order: i32x16<S>,
-    column: f32x16<S>,
-    left: f32x16<S>,
-    right: f32x16<S>,
-    first_depth: f32x16<S>,
-    depth_per_column: f32x16<S>,
+    /// Counted from each span's start, so that one unsigned comparison tests both ends.
+    along_span: u32x16<S>,
+    length: u32x16<S>,
+    depth: f32x16<S>,
+    depth_per_step: f32x16<S>,
     nearest: f32x16<S>,
 }
 
@@ -104,22 +110,24 @@ impl<S: Simd> SpanWalk<S> {
         Self {
             steps: spans.triangle.steps(),
             order: i32x16::splat(simd, spans.triangle.order),
-            column: LANE_COLUMNS.load(simd),
-            left: widen_twice(simd, &spans.left),
-            right: widen_twice(simd, &spans.right),
-            first_depth: LANE_ROWS.load(simd).fma(plane.per_row, plane.origin),
-            depth_per_column: f32x16::splat(simd, plane.per_column),
+            along_span: (LANE_COLUMNS.load(simd).to_int::<i32x16<S>>()
+                - widen_twice(simd, &spans.left))
+            .bitcast(),
+            length: widen_twice(simd, &spans.length).bitcast(),
+            depth: LANE_COLUMNS
+                .load(simd)
+                .fma(plane.per_column, LANE_ROWS.load(simd).fma(plane.per_row, plane.origin)),
+            depth_per_step: f32x16::splat(simd, plane.per_column) * STEP_WIDTH as f32,
             nearest: f32x16::splat(simd, plane.nearest),
         }
     }
 
-    /// The lanes of the next step that the triangle covers and is nearest in, and its depth there.
+    /// The lanes of the next step that the triangle covers, and its depth there.
     #[inline(always)]
-    pub fn test_next(&mut self, nearest: &Nearest) -> (mask32x16<S>, f32x16<S>) {
-        let column = self.column;
-        self.column += STEP_WIDTH as f32;
-        let depth = at_most(column.fma(self.depth_per_column, self.first_depth), self.nearest);
-        let covered = column.simd_ge(self.left) & column.simd_lt(self.right);
-        (covered & nearest.loses_to(depth, self.order), depth)
+    pub fn advance(&mut self) -> (mask32x16<S>, f32x16<S>) {
+        let step = (self.along_span.simd_lt(self.length), at_most(self.depth, self.nearest));
+        self.along_span += STEP_WIDTH as u32;
+        self.depth += self.depth_per_step;
+        step
     }
 }

@@ -8,6 +8,7 @@ mod packer;
 mod placement;
 mod project;
 mod select;
+mod triangle_list;
 
 use std::ops::Range;
 

@@ -8,6 +8,7 @@ use super::{
     placement::{Placement, normal_rows},
     project::{homogeneous, project, snap},
     select::{NEEDS_CLIPPING, select},
+    triangle_list::TriangleList,
 };
 use crate::{
     Object,
@@ -16,7 +17,6 @@ use crate::{
     pipeline::{
         BAND_ROWS, TaskResult, View,
         polygon_pack::{Batch, Instance, InstanceId, Mapping, PolygonPack, Rows, SortKey, Summary},
-        triangle_list::TriangleList,
         view::Form,
     },
     simd::*,

@@ -1,10 +1,10 @@
 //! Dropping back faces, and triangles whose box holds no pixel centre, 16 at a time.
 
+use super::triangle_list::TriangleList;
 use crate::{
     pipeline::{
         View,
-        polygon_pack::PolygonPack,
-        triangle_list::{TriangleList, corner_values},
+        polygon_pack::{PolygonPack, corner_values},
     },
     simd::*,
 };
@@ -16,6 +16,29 @@ pub(super) const NEEDS_CLIPPING: u32 = 1 << 31;
 #[inline(always)]
 fn centres<S: Simd>([a, b, c]: [f32x16<S>; 3], side: u32) -> (f32x16<S>, f32x16<S>) {
     (at_least(a.min(b).min(c).ceil(), 0.0), at_most(a.max(b).max(c).ceil(), side as f32))
+}
+
+/// Whether each triangle misses all of the 2×2 pixel centres from `first`. Half of the triangles
+/// below a pixel do. Near the triangle, these products are exact.
+#[inline(always)]
+fn misses_centres<S: Simd>(
+    x: [f32x16<S>; 3],
+    y: [f32x16<S>; 3],
+    first: [f32x16<S>; 2],
+    area: f32x16<S>,
+) -> mask32x16<S> {
+    let [x, y] = each!((values, origin) in [(x, first[0]), (y, first[1])] => each!(i in [0, 1, 2] => values[i] - origin));
+    let sign = area.to_bits() & 1 << 31;
+    let [a, b, c] = each!((from, to) in [(0, 1), (1, 2), (2, 0)] => {
+        let terms = [x[from].fms(y[to], x[to] * y[from]), y[from] - y[to], x[to] - x[from]];
+        let [inside, across, down]: [f32x16<S>; 3] = each!(i in [0, 1, 2] => (terms[i].to_bits() ^ sign).bitcast());
+        [inside, inside + across, inside + down, inside + across + down]
+    });
+    let [p, q, r, s] = each!(centre in [0, 1, 2, 3] => a[centre].min(b[centre]).min(c[centre]));
+    // A box that was cut to the frame may belong to a large triangle.
+    let near =
+        x[0].abs().max(x[1].abs()).max(x[2].abs()).max(y[0].abs().max(y[1].abs()).max(y[2].abs()));
+    p.max(q).max(r.max(s)).simd_lt(0.0) & near.simd_le(2.0)
 }
 
 /// Keeps those of `triangles` (lines of corners and of source indices) that may be seen.
@@ -47,9 +70,13 @@ pub(super) fn select<S: Simd>(
         let (top, bottom) = centres(y, view.size[1]);
         let clipped = area.is_nan() & corners.simd_ne(0);
         let seen = (area * facing).simd_ge(0.0) & left.simd_lt(right) & top.simd_lt(bottom);
-        let kept = seen | clipped;
-        if !kept.any_true() {
+        if !(seen | clipped).any_true() {
             continue;
+        }
+        let tiny = seen & (right - left).max(bottom - top).simd_le(2.0);
+        let mut kept = seen | clipped;
+        if tiny.any_true() {
+            kept = kept & !(tiny & misses_centres(x, y, [left, top], area)) | clipped;
         }
         let rows = (top.to_int::<i32x16<S>>() | bottom.to_int::<i32x16<S>>() << 16).bitcast();
         let corners = clipped.select(corners | NEEDS_CLIPPING, corners);

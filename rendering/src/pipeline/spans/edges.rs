@@ -1,53 +1,22 @@
-//! The fill rule.
+//! The fill rule, for 16 pieces at a time.
 //!
 //! A pixel is covered if its centre is inside the triangle, or on a left or a top edge. So on each
 //! row a span runs from the ceiling of where one edge crosses to the ceiling of where another does.
 //!
 //! Doubles find those ceilings exactly. Coordinates are multiples of 2⁻⁸ that differ by less than
 //! 2¹⁶, so a crossing is `n / dy` with `n` an exact multiple of 2⁻¹⁶. Taking 2⁻¹⁷ from `n` keeps
-//! the ceiling and leaves a margin to the nearest whole number; for any crossing near the frame,
-//! that margin is several times the rounding error.
+//! the ceiling, and leaves a margin of at least 2⁻³³ to any whole number. Near the frame, all the
+//! rounding comes to less than that, whether or not multiply-adds are fused.
 
-use bytemuck::{Pod, Zeroable};
+use crate::{pipeline::BAND_ROWS, simd::*};
 
-use crate::{
-    pipeline::{
-        BAND_ROWS, polygon_pack::PolygonPack, span_pack::DepthPlane, stripe::Stripe,
-        triangle_list::corner_values,
-    },
-    simd::*,
-};
-
-const HALF: usize = LANES / 2;
 const TIE_BREAK: f64 = 1.0 / (1 << 17) as f64;
 
-/// An edge of each of 16 triangles: it crosses row `r` of the stripe at `start + slope * r`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Edge {
-    start: [f64; LANES],
-    slope: [f64; LANES],
-}
-
-/// The edges and the depth planes of 16 triangles.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Edges {
-    /// From the top corner to the bottom one.
-    long: Edge,
-    /// From the top corner to the middle one, and from there to the bottom one.
-    short: [Edge; 2],
-    /// Depth at the screen's origin, per column and per row.
-    depth: [[f64; LANES]; 3],
-    nearest: Floats,
-}
-
-/// Bit masks of the lanes that are drawn, and of those that are seen from behind.
-#[derive(Clone, Copy)]
-pub(super) struct Facing {
-    pub drawn: u64,
-    pub back: u64,
-}
+/// Adding this puts a number's whole part at a fixed place in a double's upper word, and that word
+/// keeps its order for any number at all, so no conversion is needed.
+const BIAS: f64 = (1 << 17) as f64;
+const BIASED_ZERO: i32 = (BIAS.to_bits() >> 32) as i32;
+const FRACTION_BITS: u32 = 3;
 
 #[derive(Clone, Copy)]
 struct Point<S: Simd> {
@@ -69,109 +38,71 @@ impl<S: Simd> Point<S> {
     }
 }
 
-/// The lower or the upper eight lanes as doubles.
-#[inline(always)]
-fn widen<S: Simd>(vector: f32x16<S>, half: usize) -> f64x8<S> {
-    let (low, high) = vector.widen();
-    if half == 0 { low } else { high }
+/// It crosses row `r` of the band at `start + slope * r`, biased, and plus one to make a ceiling.
+struct Edge<S: Simd> {
+    start: Doubles<S>,
+    slope: Doubles<S>,
 }
 
-impl Edges {
+impl<S: Simd> Edge<S> {
     #[inline(always)]
-    pub fn set_up<S: Simd>(
-        &mut self,
-        simd: S,
-        pack: &PolygonPack,
-        lines: &[Words],
-        corners: &Words,
-        lanes: u64,
-        stripe: &Stripe,
-    ) -> Facing {
-        let (corners, length) = (corners.load(simd), usize::from(pack.vertex_lines));
-        let [x, y, z] = each!(axis in [0, 1, 2] => corner_values(&lines[axis * length..], corners));
-        self.nearest.store(z[0].max(z[1]).max(z[2]));
+    fn new(from: Point<S>, to: Point<S>, top_row: f32x16<S>) -> Self {
+        let [x, down, dx, dy] = each!(value in [from.x, top_row - from.y, to.x - from.x, to.y - from.y] => Doubles::from(value));
+        let per_dy = dy.recip();
+        let crossing = x.mul_add(dy, down.mul_add(dx, x.splat(-TIE_BREAK)));
+        Self { start: crossing.mul_add(per_dy, x.splat(BIAS + 1.0)), slope: dx * per_dy }
+    }
 
+    #[inline(always)]
+    fn at(&self, row: usize) -> i32x16<S> {
+        self.slope.mul_add(self.slope.splat(row as f64), self.start).upper_words()
+    }
+}
+
+/// The spans of 16 pieces.
+pub(super) struct Ends<S: Simd> {
+    /// Each row's first column and its length, two rows to a word.
+    pub left: [u32x16<S>; BAND_ROWS / 2],
+    pub length: [u32x16<S>; BAND_ROWS / 2],
+    /// The first and the last column of any row. The first is the greater if there are none.
+    pub first: i32x16<S>,
+    pub last: i32x16<S>,
+}
+
+impl<S: Simd> Ends<S> {
+    #[inline(always)]
+    pub fn new(x: [f32x16<S>; 3], y: [f32x16<S>; 3], top_row: f32x16<S>, width: u32) -> Self {
+        let simd = top_row.simd;
         let [a, b, c] = each!(corner in [0, 1, 2] => Point { x: x[corner], y: y[corner] });
         let (a, b) = a.sort(b);
         let (b, bottom) = b.sort(c);
         let (top, middle) = a.sort(b);
         // A level edge bounds no span, so the other short edge stands in for it.
         let (level_top, level_bottom) = (top.y.simd_eq(middle.y), middle.y.simd_eq(bottom.y));
-        let upper = [top.or(level_top, middle), middle.or(level_top, bottom)];
-        let lower = [middle.or(level_bottom, top), bottom.or(level_bottom, middle)];
+        let long = Edge::new(top, bottom, top_row);
+        let upper = Edge::new(top.or(level_top, middle), middle.or(level_top, bottom), top_row);
+        let lower =
+            Edge::new(middle.or(level_bottom, top), bottom.or(level_bottom, middle), top_row);
+        let (above, below) = (top.y - top_row, bottom.y - top_row);
 
-        let first_row = (stripe.bands.start * BAND_ROWS) as f64;
-        let ends = [[top, bottom], upper, lower];
-        let (mut clockwise, mut anticlockwise) = self.set_up_half(0, [x, y, z], ends, first_row);
-        if lanes >> HALF != 0 {
-            let upper_half = self.set_up_half(1, [x, y, z], ends, first_row);
-            (clockwise, anticlockwise) = (clockwise | upper_half.0, anticlockwise | upper_half.1);
+        let (zero, frame_end) =
+            (i32x16::splat(simd, BIASED_ZERO), BIASED_ZERO + ((width as i32) << FRACTION_BITS));
+        let none = u32x16::splat(simd, 0);
+        let (mut left, mut length) = ([none; BAND_ROWS / 2], [none; BAND_ROWS / 2]);
+        let (mut first, mut end) = (i32x16::splat(simd, i32::MAX), i32x16::splat(simd, 0));
+        for row in 0..BAND_ROWS {
+            let [long, upper, lower] = each!(edge in [&long, &upper, &lower] => edge.at(row));
+            // Beyond the middle corner a short edge leads away from the long one, on either side.
+            let from = long.min(upper.max(lower)).max(zero) >> FRACTION_BITS;
+            let to = long.max(upper.min(lower)).min(frame_end) >> FRACTION_BITS;
+            let covered = above.simd_le(row as f32) & below.simd_gt(row as f32) & from.simd_lt(to);
+            (first, end) =
+                (covered.select(first.min(from), first), covered.select(end.max(to), end));
+            let shift = 16 * (row as u32 % 2);
+            left[row / 2] |= (from.bitcast::<u32x16<S>>() & 0xffff) << shift;
+            length[row / 2] |= covered.select((to - from).bitcast(), none) << shift;
         }
-        let (front, back) = if pack.mirrored == 0 {
-            (anticlockwise, clockwise)
-        } else {
-            (clockwise, anticlockwise)
-        };
-        Facing { drawn: lanes & if pack.two_sided == 0 { front } else { front | back }, back }
-    }
-
-    /// Returns the bit masks of the triangles that run clockwise and anticlockwise.
-    #[inline(always)]
-    fn set_up_half<S: Simd>(
-        &mut self,
-        half: usize,
-        [x, y, z]: [[f32x16<S>; 3]; 3],
-        ends: [[Point<S>; 2]; 3],
-        first_row: f64,
-    ) -> (u64, u64) {
-        let lanes = half * HALF..(half + 1) * HALF;
-        let [upper, lower] = &mut self.short;
-        for (edge, [from, to]) in [(&mut self.long, ends[0]), (upper, ends[1]), (lower, ends[2])] {
-            let [x, y, dx, dy] = each!(value in [from.x, from.y, to.x - from.x, to.y - from.y] => widen(value, half));
-            let per_dy = 1.0 / dy;
-            let start = (x * dy + (first_row - y) * dx - TIE_BREAK) * per_dy;
-            start.store_slice(&mut edge.start[lanes.clone()]);
-            (dx * per_dy).store_slice(&mut edge.slope[lanes.clone()]);
-        }
-
-        let [x0, y0, z0] = each!(values in [x, y, z] => widen(values[0], half));
-        let [x1, y1] = each!(values in [x, y] => widen(values[1] - values[0], half));
-        let [x2, y2] = each!(values in [x, y] => widen(values[2] - values[0], half));
-        let [z1, z2] = each!(corner in [1, 2] => widen(z[corner], half) - z0);
-        let area = x1 * y2 - x2 * y1;
-        let per_area = 1.0 / area;
-        let (per_column, per_row) =
-            ((z1 * y2 - z2 * y1) * per_area, (z2 * x1 - z1 * x2) * per_area);
-        (z0 - per_column * x0 - per_row * y0).store_slice(&mut self.depth[0][lanes.clone()]);
-        per_column.store_slice(&mut self.depth[1][lanes.clone()]);
-        per_row.store_slice(&mut self.depth[2][lanes.clone()]);
-        (
-            area.simd_gt(0.0).to_bitmask() << lanes.start,
-            area.simd_lt(0.0).to_bitmask() << lanes.start,
-        )
-    }
-
-    /// One triangle's eight left ends, then its eight right ends, on `rows` of the stripe. They
-    /// mean nothing on rows above or below the triangle.
-    #[inline(always)]
-    pub fn span_ends<S: Simd>(&self, lane: usize, rows: f64x8<S>) -> f32x16<S> {
-        let [long, upper, lower] = each!(edge in [&self.long, &self.short[0], &self.short[1]] => {
-            rows * edge.slope[lane] + edge.start[lane]
-        });
-        // Beyond the middle corner a short edge leads away from the long one, on either side.
-        let (left, right) = (long.min(upper.max(lower)), long.max(upper.min(lower)));
-        left.ceil().narrow(right.ceil())
-    }
-
-    /// One triangle's depth plane about a pixel.
-    #[inline(always)]
-    pub fn depth_plane(&self, lane: usize, column: f64, row: f64) -> DepthPlane {
-        let [origin, per_column, per_row] = each!(values in [0, 1, 2] => self.depth[values][lane]);
-        DepthPlane {
-            origin: (origin + per_row * row + per_column * column) as f32,
-            per_column: per_column as f32,
-            per_row: per_row as f32,
-            nearest: self.nearest.0[lane],
-        }
+        let zero = BIASED_ZERO >> FRACTION_BITS;
+        Self { left, length, first: first - zero, last: end - (zero + 1) }
     }
 }

@@ -3,51 +3,58 @@
 //! Each region of the stripe has one open SpanPack in the local store, which goes to main memory
 //! when it is full.
 
-use std::ops::Range;
-
+use bytemuck::{Pod, Zeroable};
 use cerium_taskmanager::spe_sim::{EaVec, Spe};
 
-use super::edges::Edges;
+use super::{
+    depth::DepthPlanes,
+    edges::Ends,
+    pieces::{PieceQueue, Pieces},
+};
 use crate::{
     draw_list::SurfaceAlpha,
     pipeline::{
         BAND_ROWS, REGION_WIDTH, STEP_WIDTH, TaskResult,
-        polygon_pack::Rows,
         span_pack::{SpanPack, Spans, Triangle},
         stripe::Stripe,
     },
     simd::*,
 };
 
-pub(super) struct Filing<'a> {
-    stripe: &'a Stripe,
-    /// The stripe's columns within the frame.
-    columns: Range<usize>,
-    /// While a pack is open, its `next` is where it will go itself.
-    open: &'a mut [SpanPack],
-    sender: Sender<'a>,
+/// Sixteen pieces' spans, ready to be filed.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Records {
+    /// The first and the second half of each piece's [`Spans`], as they are in its first region.
+    halves: [[Words; 8]; 2],
+    /// The open pack of that region.
+    pack: Ints,
+    first: Ints,
+    last: Ints,
+    depth_at_left_edge: [f64; LANES],
+    depth_per_column: [f64; LANES],
 }
 
-struct Sender<'a> {
+impl Records {
+    /// Copies half by half: reading both halves back as one vector would stall on their stores.
+    #[inline(always)]
+    fn copy_to(&self, lane: usize, spans: &mut Spans) {
+        let halves: &[[[u32; 8]; LANES]; 2] = bytemuck::cast_ref(&self.halves);
+        let [ends, rest]: &mut [[u32; 8]; 2] = bytemuck::cast_mut(spans);
+        (*ends, *rest) = (halves[0][lane], halves[1][lane]);
+    }
+}
+
+pub(super) struct Filing<'a> {
     spe: &'a Spe,
+    stripe: &'a Stripe,
+    width: u32,
+    records: &'a mut Records,
+    /// While a pack is open, its `next` is where it will go itself.
+    open: &'a mut [SpanPack],
     output: EaVec<'a, SpanPack>,
     alpha: SurfaceAlpha,
     pack_count: u32,
-}
-
-impl Sender<'_> {
-    fn send(&mut self, pack: &mut SpanPack, next: u32) {
-        let place = std::mem::replace(&mut pack.next, next);
-        pack.alpha = self.alpha;
-        self.spe.put_at(std::slice::from_ref(pack), &mut self.output, place as usize);
-        pack.count = 0;
-    }
-
-    #[inline(never)]
-    fn send_and_reopen(&mut self, pack: &mut SpanPack) {
-        self.send(pack, self.pack_count);
-        self.pack_count += 1;
-    }
 }
 
 impl<'a> Filing<'a> {
@@ -61,106 +68,149 @@ impl<'a> Filing<'a> {
         for (place, pack) in (0..).zip(open.iter_mut()) {
             (pack.count, pack.next) = (0, place);
         }
-        let end = (stripe.regions.end * REGION_WIDTH).min(width as usize);
-        let sender =
-            Sender { spe, output, alpha: SurfaceAlpha::OPAQUE, pack_count: open.len() as u32 };
-        Ok(Self { stripe, columns: stripe.regions.start * REGION_WIDTH..end, open, sender })
+        let (records, pack_count) = (spe.alloc_one()?, open.len() as u32);
+        Ok(Self {
+            spe,
+            stripe,
+            width,
+            records,
+            open,
+            output,
+            alpha: SurfaceAlpha::OPAQUE,
+            pack_count,
+        })
     }
 
     pub fn pack_count(&self) -> usize {
-        self.sender.pack_count as usize
+        self.pack_count as usize
     }
 
-    pub fn bands(&self) -> Range<usize> {
-        self.stripe.bands.clone()
+    pub fn alpha(&self) -> SurfaceAlpha {
+        self.alpha
     }
 
     /// Says what the spans to come are. A pack holds one kind.
-    #[inline]
     pub fn set_alpha(&mut self, alpha: SurfaceAlpha) {
-        if alpha != self.sender.alpha {
-            for pack in self.open.iter_mut().filter(|pack| pack.count > 0) {
-                self.sender.send_and_reopen(pack);
+        for index in 0..self.open.len() {
+            if self.open[index].count > 0 {
+                self.send_and_reopen(index);
             }
-            self.sender.alpha = alpha;
         }
+        self.alpha = alpha;
     }
 
     pub fn finish(mut self) {
-        for pack in self.open {
-            self.sender.send(pack, SpanPack::END);
+        (0..self.open.len()).for_each(|index| self.send(index, SpanPack::END));
+    }
+
+    /// Makes and files the spans of the first `count` pieces of the queue.
+    #[simd]
+    pub fn file<S: Simd>(&mut self, simd: S, queue: &PieceQueue, count: usize) {
+        for line in 0..count.div_ceil(LANES) {
+            let (drawn, narrow) = self.make_records(queue.line(simd, line));
+            for lane in set_bits(drawn & first_lanes(count - line * LANES)) {
+                if narrow >> lane & 1 != 0 {
+                    self.push(self.records.pack.0[lane] as usize, lane, |_| {});
+                } else {
+                    self.file_across_regions(lane);
+                }
+            }
+        }
+    }
+
+    /// Returns the lanes that cover any pixel, and those that lie within one of our regions.
+    #[inline(always)]
+    fn make_records<S: Simd>(&mut self, pieces: Pieces<S>) -> (u64, u64) {
+        let Pieces { corners: corners @ [x, y, z], band, two_sided, mirrored, .. } = pieces;
+        let [order, instance, first_vertex, packed_corners] = pieces.triangle;
+        let Stripe { bands, regions } = self.stripe;
+        let top_row: f32x16<S> = ((band + bands.start as i32) * BAND_ROWS as i32).to_float();
+        let Ends { left, length, first, last } = Ends::new(x, y, top_row, self.width);
+        let depth = DepthPlanes::new(corners, top_row);
+
+        let area = depth.area.to_floats();
+        let back = area.simd_gt(0.0) ^ mirrored;
+        let drawn = first.simd_le(last) & area.simd_ne(0.0) & (two_sided | !back);
+        let anchor = first & -(STEP_WIDTH as i32);
+        let anchors: u16x32<S> = (anchor | anchor << 16).bitcast();
+        let [a, b, c, d] =
+            each!(pair in [0, 1, 2, 3] => (left[pair].bitcast::<u16x32<S>>() - anchors).bitcast());
+        let origin = depth.at_left_edge + depth.per_column * anchor.to_float::<f32x16<S>>().into();
+        let halves = [
+            [a, b, c, d, length[0], length[1], length[2], length[3]],
+            [
+                origin.to_floats().bitcast(),
+                depth.per_column.to_floats().bitcast(),
+                depth.per_row.to_floats().bitcast(),
+                z[0].max(z[1]).max(z[2]).bitcast(),
+                order,
+                back.select(instance | Triangle::BACK, instance),
+                first_vertex,
+                packed_corners | Triangle::pack_steps(first.bitcast::<u32x16<S>>(), last.bitcast()),
+            ],
+        ];
+
+        let records = &mut *self.records;
+        for (lines, fields) in records.halves.iter_mut().zip(halves) {
+            for (line, pair) in lines.iter_mut().zip(to_records(fields)) {
+                line.store(pair);
+            }
+        }
+        let region = first >> REGION_WIDTH.ilog2();
+        records.pack.store(band * regions.len() as i32 + region - regions.start as i32);
+        records.first.store(first);
+        records.last.store(last);
+        records.depth_at_left_edge = depth.at_left_edge.to_array();
+        records.depth_per_column = depth.per_column.to_array();
+        let ours = region.simd_ge(regions.start as i32) & region.simd_lt(regions.end as i32);
+        (drawn.to_bitmask(), (ours & region.simd_eq(last >> REGION_WIDTH.ilog2())).to_bitmask())
+    }
+
+    #[inline(always)]
+    fn file_across_regions(&mut self, lane: usize) {
+        let regions = &self.stripe.regions;
+        let [first, last] =
+            [self.records.first.0[lane] as usize, self.records.last.0[lane] as usize];
+        let first_region = first / REGION_WIDTH;
+        for region in first_region.max(regions.start)..(last / REGION_WIDTH + 1).min(regions.end) {
+            let start = (first - first % STEP_WIDTH).max(region * REGION_WIDTH);
+            let end = last.min(start | (REGION_WIDTH - 1));
+            let moved = start - (first - first % STEP_WIDTH);
+            let depth = self.records.depth_per_column[lane] * f64::from(start as i32);
+            let depth = (self.records.depth_at_left_edge[lane] + depth) as f32;
+            let index = self.records.pack.0[lane] + (region - first_region) as i32;
+            self.push(index as usize, lane, |spans| {
+                spans.left = spans.left.map(|left| left.wrapping_sub(moved as i16));
+                spans.depth.origin = depth;
+                spans.triangle.set_columns(start as u32, end as u32);
+            });
         }
     }
 
     #[inline(always)]
-    pub fn band<S: Simd>(&mut self, simd: S, band: usize) -> BandFiling<'_, 'a, S> {
-        let first = self.stripe.first_pack(band, self.stripe.regions.start);
-        let in_stripe = ((band - self.stripe.bands.start) * BAND_ROWS) as f64;
-        BandFiling {
-            open: &mut self.open[first..first + self.stripe.regions.len()],
-            sender: &mut self.sender,
-            columns: self.columns.clone(),
-            top: (band * BAND_ROWS) as f64,
-            frame_rows: i16x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7])
-                + (band * BAND_ROWS) as i16,
-            stripe_rows: f64x8::load_array(simd, [0., 1., 2., 3., 4., 5., 6., 7.]) + in_stripe,
+    fn push(&mut self, index: usize, lane: usize, adjust: impl FnOnce(&mut Spans)) {
+        let pack = &mut self.open[index];
+        let spans = &mut pack.spans[pack.count as usize];
+        self.records.copy_to(lane, spans);
+        adjust(spans);
+        pack.count += 1;
+        if pack.count as usize == SpanPack::CAPACITY {
+            self.send_and_reopen(index);
         }
     }
-}
 
-pub(super) struct BandFiling<'f, 'a, S: Simd> {
-    open: &'f mut [SpanPack],
-    sender: &'f mut Sender<'a>,
-    columns: Range<usize>,
-    top: f64,
-    /// The band's rows, counted from the top of the frame and of the stripe.
-    frame_rows: i16x8<S>,
-    stripe_rows: f64x8<S>,
-}
-
-impl<S: Simd> BandFiling<'_, '_, S> {
     #[inline(always)]
-    pub fn file(&mut self, edges: &Edges, lane: usize, rows: Rows, triangle: Triangle) {
-        let simd = self.frame_rows.simd;
-        let ends = edges.span_ends(lane, self.stripe_rows) - self.columns.start as f32;
-        let ends = at_most(at_least(ends, 0.0), self.columns.len() as f32);
-        let (left, right) = ends.to_int::<i32x16<S>>().split();
-        let (left, right) = left.relaxed_narrow(right).split();
-        let covered = self.frame_rows.simd_ge(rows.top as i16)
-            & self.frame_rows.simd_lt(rows.bottom as i16)
-            & left.simd_lt(right);
-        let left = covered.select(left, i16x8::splat(simd, i16::MAX));
-        let right = covered.select(right, i16x8::splat(simd, 0));
-        let (start, end) =
-            (usize::from(smallest(left.bitcast())), usize::from(!smallest((!right).bitcast())));
+    fn send_and_reopen(&mut self, index: usize) {
+        self.send(index, self.pack_count);
+        self.pack_count += 1;
+    }
 
-        // Whether a tiny triangle holds a pixel is a coin toss, too costly to branch on: an empty
-        // one is written to the first region, but not counted.
-        let (mut first, last) = (start.min(end), end.saturating_sub(1));
-        loop {
-            let last_in_region = last.min(first | (REGION_WIDTH - 1));
-            let anchor = first - first % STEP_WIDTH;
-            let [first_step, last_step] =
-                each!(x in [first, last_in_region] => x % REGION_WIDTH / STEP_WIDTH);
-            let pack = &mut self.open[first / REGION_WIDTH];
-            pack.spans[pack.count as usize] = Spans {
-                left: (left - anchor as i16).to_array(),
-                right: (right - anchor as i16).to_array(),
-                depth: edges.depth_plane(
-                    lane,
-                    (self.columns.start + anchor) as i32 as f64,
-                    self.top,
-                ),
-                triangle: triangle.with_steps(first_step, last_step),
-            };
-            pack.count += u32::from(start < end);
-            if pack.count as usize == SpanPack::CAPACITY {
-                self.sender.send_and_reopen(pack);
-            }
-            if last_in_region == last {
-                break;
-            }
-            first = last_in_region + 1;
-        }
+    #[inline(always)]
+    fn send(&mut self, index: usize, next: u32) {
+        let pack = &mut self.open[index];
+        let place = std::mem::replace(&mut pack.next, next);
+        pack.alpha = self.alpha;
+        self.spe.put_at(std::slice::from_ref(pack), &mut self.output, place as usize);
+        pack.count = 0;
     }
 }

@@ -1,4 +1,4 @@
-//! A PolygonPack's triangles in the local store, where both of the first two stages sift them.
+//! A PolygonPack's triangles while it is being made.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ const LINES: usize = Cluster::MAX_TRIANGLES / LANES + 1;
 pub(super) struct TriangleList {
     pub corners: [Words; LINES],
     pub orders: [Words; LINES],
-    /// The bits of [`Rows`](super::polygon_pack::Rows).
+    /// The bits of [`Rows`](crate::pipeline::polygon_pack::Rows).
     pub rows: [Words; LINES],
 }
 
@@ -49,11 +49,4 @@ impl TriangleList {
         *self = *other;
         self.words().iter_mut().for_each(|words| words.copy_within(triangles.clone(), 0));
     }
-}
-
-/// One coordinate of the three corners of 16 triangles. `lines` starts with that coordinate.
-#[inline(always)]
-pub(super) fn corner_values<S: Simd>(lines: &[Words], corners: u32x16<S>) -> [f32x16<S>; 3] {
-    let table = lines.first_chunk().expect("a pack's triangles follow its vertices");
-    each!(shift in [0, 6, 12] => lookup_64(table, corners >> shift).bitcast())
 }

@@ -1,0 +1,39 @@
+//! What moves between main memory and the local stores.
+
+use std::rc::Rc;
+
+use cerium_rendering::*;
+use cerium_taskmanager::{Config, Counters, MemoryModel, TaskManager};
+
+use crate::support::*;
+
+fn counted(list: &DrawList, [width, height]: [u32; 2], options: Options) -> Counters {
+    let manager =
+        Rc::new(TaskManager::new(Config { workers: 1, memory: MemoryModel::Cell }).unwrap());
+    Renderer::new(manager.clone(), options)
+        .unwrap()
+        .draw(list, &mut Frame::new(width, height).unwrap())
+        .unwrap();
+    manager.counters()
+}
+
+#[test]
+fn an_empty_frame_moves_its_pixels_once_and_an_empty_pack_a_region() {
+    let counters = counted(&list_of(pixel_camera([512, 64]), []), [512, 64], Options::default());
+    let packs = 2 * 8 * 1024;
+    assert_eq!((counters.bytes_in, counters.bytes_out), (packs, packs + 512 * 64 * 4));
+}
+
+#[test]
+fn a_texture_that_fits_the_tile_cache_is_fetched_once() {
+    let (size, sampler) = ([62, 62], Sampler { mipmap: Mipmap::Off, ..Sampler::default() });
+    let quad =
+        (rectangle([0.0; 2], [128.0; 2], -1.0), textured(size, &Random(1).texels(size), sampler));
+    let list = list_of(pixel_camera([128, 128]), [quad]);
+    // With its frame the texture is 64 texels wide, and tiles start 7 apart.
+    assert_eq!(counted(&list, [128, 128], Options::default()).cache_misses, 9 * 9);
+    assert!(
+        counted(&list, [128, 128], Options { tile_cache: 1, ..Options::default() }).cache_misses
+            > 3 * 81
+    );
+}
