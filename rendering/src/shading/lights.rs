@@ -82,6 +82,15 @@ fn dot<S: Simd>(a: [f32x16<S>; 3], b: [f32x16<S>; 3]) -> f32x16<S> {
     a[0].fma(b[0], a[1].fma(b[1], a[2] * b[2]))
 }
 
+/// `1 / √x` to 0.09%, which no 8-bit level shows. Unlike the approximate instructions it is the same
+/// everywhere, and unlike the exact ones it does not queue for the divider.
+#[inline(always)]
+fn inverse_root<S: Simd>(x: f32x16<S>) -> f32x16<S> {
+    // Halving the exponent's bits makes a guess; a Newton step, with its error centred, refines it.
+    let guess: f32x16<S> = (0x5f37_5a86 - (x.to_bits() >> 1)).bitcast();
+    (x * guess).fma(guess * -0.500_44, 1.501_31) * guess
+}
+
 /// A frame's lights in main memory.
 pub(crate) struct LightTable {
     records: Vec<LightRecord>,
@@ -188,7 +197,7 @@ impl<'a> Lights<'a> {
                         *direct = incidence.fma(color, *direct);
                     }
                 }
-                let per_length = 1.0 / at_least(dot(normal, normal), f32::MIN_POSITIVE).sqrt();
+                let per_length = inverse_root(at_most(dot(normal, normal), f32::MAX));
                 for (sum, direct) in sums.iter_mut().zip(direct) {
                     let before = if round == 0 { ambient } else { sum.load(simd) };
                     sum.store(direct.fma(per_length, before));

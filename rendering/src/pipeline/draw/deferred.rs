@@ -9,7 +9,8 @@ use cerium_taskmanager::spe_sim::Spe;
 use super::{
     Canvas,
     interpolate::{Interpolator, with_constant_needs},
-    region::{Region, SpanWalk},
+    region::Region,
+    visibility::draw_opaque,
 };
 use crate::{
     pipeline::{
@@ -56,29 +57,18 @@ impl<'a> Deferred<'a> {
     /// Settles the visibility of a pack of opaque spans.
     #[simd]
     pub fn draw<S: Simd, C: Color>(&mut self, simd: S, region: &mut Region<C>, pack: &SpanPack) {
-        for spans in pack.filled() {
-            let mut walk = SpanWalk::new(simd, spans);
-            // Ties are rare, so the loop only watches for one: a difference of zero.
-            let (mut won, mut closest) =
-                (mask32x16::splat(simd, false), u32x16::splat(simd, u32::MAX));
-            for nearest in &mut region.nearest[walk.steps.clone()] {
-                let (lanes, depth) = walk.advance();
-                let (ours, held) = (depth.bitcast::<i32x16<S>>(), nearest.depth.load(simd));
-                let nearer = lanes & ours.simd_gt(held);
-                closest = lanes.select(closest.min((ours ^ held).bitcast::<u32x16<S>>()), closest);
-                nearest.replace(nearer, depth, walk.order);
-                won |= nearer;
-            }
-            let tied = closest.simd_eq(0).any_true();
-            if tied {
-                let mut walk = SpanWalk::new(simd, spans);
-                for nearest in &mut region.nearest[walk.steps.clone()] {
-                    let (lanes, depth) = walk.advance();
-                    nearest.contest(lanes, depth, walk.order);
-                }
-            }
-            self.remember(&spans.triangle, won.any_true() | tied);
-        }
+        let (winners, mut count) = (&mut *self.winners, self.count);
+        draw_opaque(
+            simd,
+            region.nearest,
+            pack,
+            #[inline(always)]
+            |triangle, won| {
+                winners[count % CAPACITY] = *triangle;
+                count += usize::from(won);
+            },
+        );
+        self.count = count;
     }
 
     /// Shades the pixels that the remembered triangles own, and forgets the triangles.

@@ -11,6 +11,7 @@ mod interpolate;
 mod output;
 mod planes;
 mod region;
+mod visibility;
 
 use cerium_taskmanager::spe_sim::{Ea, Inbox, Spe};
 use deferred::Deferred;

@@ -174,7 +174,8 @@ fn write_blocks<S: Simd, C: Color>(
     let mut column = LANE_COLUMNS.load(simd);
     // What lies outside the frame hides everything.
     let outside = i32x16::splat(simd, f32::MAX.to_bits() as i32);
-    for (farthest, steps) in farthest.iter_mut().zip(region.nearest.chunks(BLOCK_SIDE / STEP_WIDTH))
+    for (farthest, steps) in
+        farthest.iter_mut().zip(region.nearest.chunks_exact(BLOCK_SIDE / STEP_WIDTH))
     {
         let mut least = outside;
         for nearest in steps {

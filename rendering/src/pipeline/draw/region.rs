@@ -25,6 +25,9 @@ pub(super) struct Nearest {
     pub order: Ints,
 }
 
+/// With spares at the end, so that steps can be taken four at a time.
+pub(super) type Depths = [Nearest; REGION_STEPS + 3];
+
 pub(super) const NOTHING: i32 = -1;
 
 impl Nearest {
@@ -54,7 +57,7 @@ pub(super) struct Region<'a, C: Color> {
     pub origin: [usize; 2],
     /// The steps that lie within the frame.
     pub steps: usize,
-    pub nearest: &'a mut [Nearest; REGION_STEPS],
+    pub nearest: &'a mut Depths,
     /// Empty if colour is not an output, and likewise for ids.
     pub colors: &'a mut [C::Pixels],
     pub object_ids: &'a mut [Words],

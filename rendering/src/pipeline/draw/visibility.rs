@@ -1,0 +1,80 @@
+//! The depth test of opaque spans.
+//!
+//! A typical triangle takes three steps, and guessing wrongly where its loop ends costs more than
+//! all of them. So a pack is drawn narrow triangles first, in loops of fixed length: the spare
+//! steps cover nothing. The outcome of a depth test does not depend on the order.
+
+use super::region::{Depths, SpanWalk};
+use crate::{
+    pipeline::{
+        REGION_STEPS,
+        span_pack::{SpanPack, Spans, Triangle},
+    },
+    simd::*,
+};
+
+/// Draws a pack, and tells `drawn` whether each triangle may have won a pixel.
+#[inline(always)]
+pub(super) fn draw_opaque<S: Simd>(
+    simd: S,
+    depths: &mut Depths,
+    pack: &SpanPack,
+    mut drawn: impl FnMut(&Triangle, bool),
+) {
+    let (mut over_two, mut over_four) = (0, 0);
+    for spans in pack.spans.iter().rev() {
+        let steps = spans.triangle.steps();
+        let steps = steps.end.wrapping_sub(steps.start);
+        (over_two, over_four) =
+            (2 * over_two + u64::from(steps > 2), 2 * over_four + u64::from(steps > 4));
+    }
+    let filled = first_lanes(pack.count as usize);
+    for spans in set_bits(filled & !over_two).map(|index| &pack.spans[index]) {
+        drawn(&spans.triangle, draw::<S, 2>(simd, depths, spans, 1));
+    }
+    for spans in set_bits(filled & over_two & !over_four).map(|index| &pack.spans[index]) {
+        drawn(&spans.triangle, draw::<S, 4>(simd, depths, spans, 1));
+    }
+    for spans in set_bits(filled & over_four).map(|index| &pack.spans[index]) {
+        drawn(
+            &spans.triangle,
+            draw::<S, 4>(simd, depths, spans, spans.triangle.steps().len().div_ceil(4)),
+        );
+    }
+}
+
+#[inline(always)]
+fn draw<S: Simd, const STEPS: usize>(
+    simd: S,
+    depths: &mut Depths,
+    spans: &Spans,
+    rounds: usize,
+) -> bool {
+    let mut walk = SpanWalk::new(simd, spans);
+    // Ties are rare, so the loop only watches for one: a difference of zero.
+    let (mut won, mut closest) = (mask32x16::splat(simd, false), u32x16::splat(simd, u32::MAX));
+    for round in 0..rounds {
+        for nearest in &mut depths[(walk.steps.start + round * STEPS) % REGION_STEPS..][..STEPS] {
+            let (lanes, depth) = walk.advance();
+            let (ours, held) = (depth.bitcast::<i32x16<S>>(), nearest.depth.load(simd));
+            let nearer = lanes & ours.simd_gt(held);
+            closest = lanes.select(closest.min((ours ^ held).bitcast::<u32x16<S>>()), closest);
+            nearest.replace(nearer, depth, walk.order);
+            won |= nearer;
+        }
+    }
+    let tied = closest.simd_eq(0).any_true();
+    if tied {
+        break_ties(simd, depths, spans);
+    }
+    won.any_true() | tied
+}
+
+#[inline(always)]
+fn break_ties<S: Simd>(simd: S, depths: &mut Depths, spans: &Spans) {
+    let mut walk = SpanWalk::new(simd, spans);
+    for nearest in &mut depths[walk.steps.clone()] {
+        let (lanes, depth) = walk.advance();
+        nearest.contest(lanes, depth, walk.order);
+    }
+}
