@@ -6,7 +6,7 @@
 use bytemuck::{Pod, cast_slice};
 
 use crate::queue::{Order, TAGS};
-use crate::rules::{self, MAX_LIST_ELEMENTS, MAX_TRANSFER_BYTES};
+use crate::rules;
 use crate::{Direction, Ea, EaMut, Spe};
 
 /// One of 32 groups of DMA commands, which are ordered and waited for together.
@@ -135,10 +135,7 @@ impl<'a> Dma<'a> {
                 .expect("a DMA list is longer than its local buffer");
             transfers += 1;
             if self.spe.is_cell() {
-                assert!(
-                    transfers <= MAX_LIST_ELEMENTS && size_of_val(part) <= MAX_TRANSFER_BYTES,
-                    "illegal DMA list: it has at most 2048 elements, of at most 16 KB each"
-                );
+                rules::check_list(transfers, size_of_val(part));
                 self.check(cast_slice(part), cast_slice(main.as_ref()));
             }
             copy(part, &mut main);

@@ -37,6 +37,7 @@ mod borrow;
 mod counters;
 mod dma;
 mod error;
+mod gather;
 mod inbox;
 mod mailbox;
 mod model;

@@ -66,3 +66,13 @@ pub(crate) fn pieces(main: &[u8]) -> impl Iterator<Item = usize> {
         Some(size)
     })
 }
+
+/// Panics unless a list of this many elements, none larger than `bytes`, is legal.
+#[inline]
+#[track_caller]
+pub(crate) fn check_list(elements: usize, bytes: usize) {
+    assert!(
+        elements <= MAX_LIST_ELEMENTS && bytes <= MAX_TRANSFER_BYTES,
+        "illegal DMA list: it has at most 2048 elements, of at most 16 KB each"
+    );
+}

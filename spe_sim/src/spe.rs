@@ -237,7 +237,7 @@ impl Spe {
 
     /// Transfers that are issued together share one latency.
     #[inline]
-    fn stall_for(&self, direction: Direction, transfers: usize, bytes: usize) {
+    pub(crate) fn stall_for(&self, direction: Direction, transfers: usize, bytes: usize) {
         self.meter.count_dma(direction, transfers, bytes);
         self.meter.count_stall(LATENCY_TICKS + bytes as u64);
     }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::{Bounds, Geometry, geometry::Corner};
+use super::{Bounds, Geometry, cone::Cone, geometry::Corner};
 use crate::simd::{Floats, LANES, Words};
 
 /// What shading needs of a vertex.
@@ -74,12 +74,26 @@ pub(crate) fn unpack_corners(corners: u32) -> [usize; 3] {
     [corners & 63, corners >> 6 & 63, corners >> 12 & 63].map(|corner| corner as usize)
 }
 
-/// Sixteen clusters, one to a lane, with the boxes by which they are culled.
+/// What a cluster is culled by.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
+pub(crate) struct Extent<T> {
+    pub centre: [T; 3],
+    pub reach: [T; 3],
+    pub cone: Cone<T>,
+}
+
+#[allow(unsafe_code)]
+// SAFETY: it is made of nothing but `T`s, so there is no padding.
+unsafe impl<T: Pod> Pod for Extent<T> {}
+
+const EXTENT_FLOATS: usize = size_of::<Extent<f32>>() / size_of::<f32>();
+
+/// Sixteen clusters, one to a lane.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct ClusterBlock {
-    pub centre: [Floats; 3],
-    pub reach: [Floats; 3],
+    pub extents: Extent<Floats>,
     pub clusters: [Cluster; LANES],
 }
 
@@ -103,8 +117,12 @@ impl Clusters {
             vertex_count: corners.len() as u32,
             triangle_count: triangles.len() as u32,
         };
-        let positions = corners.iter().map(|corner| corner.vertex.position);
-        self.push_header(cluster, Bounds::around(positions.map(Vec3::from)).centre_and_reach());
+        let position = |corner: &Corner| Vec3::from(corner.vertex.position);
+        let [centre, reach] = Bounds::around(corners.iter().map(position)).centre_and_reach();
+        let faces =
+            triangles.iter().map(|(local, _)| local.map(|i| position(&corners[usize::from(i)])));
+        let cone = Cone::around(faces, centre.into());
+        self.push_header(cluster, bytemuck::cast(Extent { centre, reach, cone }));
         for axis in 0..3 {
             self.push_lines(corners, |corner| corner.vertex.position[axis].to_bits());
         }
@@ -118,17 +136,15 @@ impl Clusters {
         }
     }
 
-    fn push_header(&mut self, cluster: Cluster, [centre, reach]: [[f32; 3]; 2]) {
+    fn push_header(&mut self, cluster: Cluster, extent: [f32; EXTENT_FLOATS]) {
         let (block, lane) = (self.count / LANES, self.count % LANES);
         // A box at NaN is never in view, which culls the spare lanes.
-        let nowhere = [Floats([f32::NAN; LANES]); 3];
-        self.blocks.resize(block + 1, ClusterBlock { centre: nowhere, ..ClusterBlock::zeroed() });
+        let nowhere = bytemuck::cast([Floats([f32::NAN; LANES]); EXTENT_FLOATS]);
+        self.blocks.resize(block + 1, ClusterBlock { extents: nowhere, ..ClusterBlock::zeroed() });
         let block = &mut self.blocks[block];
         block.clusters[lane] = cluster;
-        for axis in 0..3 {
-            block.centre[axis].0[lane] = centre[axis];
-            block.reach[axis].0[lane] = reach[axis];
-        }
+        let lines: &mut [Floats; EXTENT_FLOATS] = bytemuck::cast_mut(&mut block.extents);
+        lines.iter_mut().zip(extent).for_each(|(line, value)| line.0[lane] = value);
         self.count += 1;
     }
 
@@ -151,8 +167,8 @@ impl Clusters {
                 let mut cluster = block.clusters[lane];
                 cluster.first_line += whole.lines.len() as u32;
                 cluster.first_vertex += whole.vertices.len() as u32;
-                let bounds = [&block.centre, &block.reach].map(|xyz| xyz.map(|axis| axis.0[lane]));
-                whole.push_header(cluster, bounds);
+                let lines: &[Floats; EXTENT_FLOATS] = bytemuck::cast_ref(&block.extents);
+                whole.push_header(cluster, lines.each_ref().map(|line| line.0[lane]));
             }
             whole.lines.extend(piece.lines);
             whole.vertices.extend(piece.vertices);

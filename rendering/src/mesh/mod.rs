@@ -1,12 +1,14 @@
 //! Triangle meshes, stored as clusters that fit a local store.
 
 mod cluster;
+mod cone;
 mod geometry;
 mod partition;
 
 use std::{fmt, sync::OnceLock};
 
 pub(crate) use cluster::{Cluster, ClusterBlock, Clusters, Vertex, VertexColor, unpack_corners};
+pub(crate) use cone::Cone;
 pub use geometry::Geometry;
 use glam::Vec3;
 use partition::Grouping;

@@ -16,6 +16,8 @@ use rayon::prelude::*;
 use super::{Bounds, Cluster, Clusters, Geometry, geometry::Corner};
 
 const PIECE_TRIANGLES: usize = 8192;
+/// How much a cluster prefers triangles that face its way to ones that are near.
+const CONE_WEIGHT: f32 = 0.5;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Grouping {
@@ -97,7 +99,14 @@ impl Piece {
             Grouping::Spatial => {
                 let positions = self.unit_positions();
                 let positions = Positions { data: positions.as_flattened(), count, stride: 12 };
-                build_meshlets(&mut out, indices, &positions, max_vertices, max_triangles, 0.0)
+                build_meshlets(
+                    &mut out,
+                    indices,
+                    &positions,
+                    max_vertices,
+                    max_triangles,
+                    CONE_WEIGHT,
+                )
             }
             Grouping::Consecutive => {
                 build_meshlets_scan(&mut out, indices, count, max_vertices, max_triangles)

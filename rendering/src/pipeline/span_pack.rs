@@ -26,11 +26,6 @@ impl SpanPack {
     pub const CAPACITY: usize = 15;
     /// Pack 0 starts a region, so it follows none.
     pub const END: u32 = 0;
-
-    #[inline(always)]
-    pub fn filled(&self) -> &[Spans] {
-        &self.spans[..self.count as usize]
-    }
 }
 
 /// One triangle's eight spans in one region: a cache line.

@@ -77,11 +77,6 @@ impl LightRecord {
     }
 }
 
-#[inline(always)]
-fn dot<S: Simd>(a: [f32x16<S>; 3], b: [f32x16<S>; 3]) -> f32x16<S> {
-    a[0].fma(b[0], a[1].fma(b[1], a[2] * b[2]))
-}
-
 /// `1 / √x` to 0.09%, which no 8-bit level shows. Unlike the approximate instructions it is the same
 /// everywhere, and unlike the exact ones it does not queue for the divider.
 #[inline(always)]

@@ -22,7 +22,7 @@ pub(crate) use fearless_simd::{
     f32x16, f64x8, i16x8, i16x32, i32x16, mask32x16, prelude::*, u16x8, u16x32, u32x16,
 };
 pub(crate) use fearless_simd_macros::simd;
-pub(crate) use fused::Fused;
+pub(crate) use fused::{Fused, dot};
 pub(crate) use lanes::{Floats, Ints, LANES, Words, each, first_lanes, set_bits};
 pub use level::SimdLevel;
 pub(crate) use level::{Isa, dispatch};

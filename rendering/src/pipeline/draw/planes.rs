@@ -231,23 +231,22 @@ impl<'a> PlaneBuilder<'a> {
             }
             self.mapped_everywhere = if lanes.start == 0 { id } else { InstanceId::NONE };
         }
-        for (lane, triangle) in lanes.zip(triangles) {
-            let lane = lane % LANES;
-            self.planes.objects[lane] =
-                ObjectTraits { id: instance.object_id, opacity: instance.opacity };
-            fetched.anchor.0[lane] = triangle.anchor() as i32;
-            fetched.flags.0[lane] = triangle.instance_and_flags;
-            for (corner, index) in vertex_indices(triangle).into_iter().enumerate() {
-                self.spe.get(
-                    &mut fetched.vertices[corner][lane..=lane],
-                    vertices.slice(index..index + 1),
-                );
-                if needs.color {
-                    self.spe.get(
-                        &mut fetched.colors[corner][lane][..1],
-                        colors.slice(index..index + 1),
-                    );
-                }
+        let traits = ObjectTraits { id: instance.object_id, opacity: instance.opacity };
+        for (lane, triangle) in lanes.clone().zip(triangles) {
+            self.planes.objects[lane % LANES] = traits;
+            fetched.anchor.0[lane % LANES] = triangle.anchor() as i32;
+            fetched.flags.0[lane % LANES] = triangle.instance_and_flags;
+        }
+        for corner in 0..3 {
+            let indices = triangles.iter().map(|triangle| vertex_indices(triangle)[corner]);
+            self.spe.gather(
+                vertices,
+                fetched.vertices[corner][lanes.start..].iter_mut().zip(indices.clone()),
+            );
+            if needs.color {
+                let places =
+                    fetched.colors[corner][lanes.start..].iter_mut().map(|[color, _]| color);
+                self.spe.gather(colors, places.zip(indices));
             }
         }
     }

@@ -42,13 +42,9 @@ impl Nearest {
     /// Lets a triangle take those of `lanes` that it wins.
     #[inline(always)]
     pub fn contest<S: Simd>(&mut self, lanes: mask32x16<S>, depth: f32x16<S>, order: i32x16<S>) {
-        self.replace(lanes & self.loses_to(depth, order), depth, order);
-    }
-
-    #[inline(always)]
-    pub fn replace<S: Simd>(&mut self, lanes: mask32x16<S>, depth: f32x16<S>, order: i32x16<S>) {
-        self.depth.update(lanes, depth.bitcast());
-        self.order.update(lanes, order);
+        let won = lanes & self.loses_to(depth, order);
+        self.depth.update(won, depth.bitcast());
+        self.order.update(won, order);
     }
 }
 

@@ -59,7 +59,9 @@ fn draw<S: Simd, const STEPS: usize>(
             let (ours, held) = (depth.bitcast::<i32x16<S>>(), nearest.depth.load(simd));
             let nearer = lanes & ours.simd_gt(held);
             closest = lanes.select(closest.min((ours ^ held).bitcast::<u32x16<S>>()), closest);
-            nearest.replace(nearer, depth, walk.order);
+            // The next triangle often needs this depth at once, and a maximum has it sooner than a mask.
+            nearest.depth.store(lanes.select(held.max(ours), held));
+            nearest.order.update(nearer, walk.order);
             won |= nearer;
         }
     }

@@ -1,8 +1,10 @@
 //! Whether drawing occluders is worth its time. The picture is the same either way.
 
+use glam::Vec3;
+
 use crate::DrawList;
 
-/// After a frame in which it did not pay, occlusion culling rests for this many.
+/// After a frame in which it did not pay, occlusion culling rests for this many, or until a cut.
 const REST_FRAMES: u32 = 63;
 
 // Rough costs, in units of one triangle that is not culled.
@@ -22,6 +24,25 @@ pub(crate) struct Tally {
 #[derive(Default)]
 pub(crate) struct Hint {
     resting: u32,
+    last: Option<Shot>,
+}
+
+/// As much of a frame as shows a cut, after which what was learnt no longer holds.
+#[derive(Clone, Copy)]
+struct Shot {
+    eye: Vec3,
+    forward: Vec3,
+    /// How far the eye has lately moved in a frame.
+    pace: f32,
+    triangles: u64,
+}
+
+impl Shot {
+    fn is_cut_from(&self, last: &Self) -> bool {
+        self.forward.dot(last.forward) < 0.9
+            || self.eye.distance(last.eye) > 8.0 * last.pace
+            || self.triangles.abs_diff(last.triangles) > last.triangles / 4
+    }
 }
 
 /// What the occluders' passes cost when they find no occluder.
@@ -34,10 +55,16 @@ fn overhead(list: &DrawList, [width, height]: [u32; 2]) -> u64 {
 impl Hint {
     /// Whether to draw occluders for this frame.
     pub fn advise(&mut self, list: &DrawList, size: [u32; 2]) -> bool {
-        let rested = self.resting == 0;
-        self.resting = self.resting.saturating_sub(1);
-        let triangles: u64 = list.chunks.iter().map(|chunk| chunk.triangles).sum();
-        rested && triangles > 2 * overhead(list, size)
+        let triangles = list.chunks.iter().map(|chunk| chunk.triangles).sum();
+        if triangles < 2 * overhead(list, size) {
+            return false;
+        }
+        let eye = Vec3::from(list.camera.pose.translation);
+        let pace = self.last.map_or(0.0, |last| eye.distance(last.eye).max(last.pace / 2.0));
+        let shot = Shot { eye, forward: list.camera.axes()[2], pace, triangles };
+        let cut = self.last.replace(shot).is_none_or(|last| shot.is_cut_from(&last));
+        self.resting = if cut { 0 } else { self.resting.saturating_sub(1) };
+        self.resting == 0
     }
 
     pub fn learn(&mut self, list: &DrawList, size: [u32; 2], tally: Tally) {

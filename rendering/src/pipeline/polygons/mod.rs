@@ -1,9 +1,10 @@
 //! SceneGraph2PolygonPack: from one share of a draw list to PolygonPacks.
 //!
 //! Work is thrown away as early as it can be: an object by its box, then 16 clusters at a time by
-//! theirs, then 16 triangles at a time by facing and by size. Only positions are touched.
+//! theirs and by their normals, then 16 triangles at a time by facing and by size. Only positions are touched.
 
 mod clip;
+mod facing;
 mod packer;
 mod placement;
 mod project;
@@ -13,6 +14,7 @@ mod triangle_list;
 use std::ops::Range;
 
 use cerium_taskmanager::spe_sim::{Ea, Inbox, Spe};
+use facing::Facing;
 pub(crate) use packer::Output;
 use packer::Packer;
 pub(crate) use placement::{Boxes, Placement};
@@ -40,6 +42,8 @@ pub(crate) struct Input<'a> {
     pub occlusion: Occlusion<'a>,
 }
 
+/// The clusters of a smaller mesh face every way.
+const TRIANGLES_WORTH_CONES: u32 = 512;
 const OBJECTS_PER_TRANSFER: usize = 32;
 
 #[simd]
@@ -104,8 +108,11 @@ impl Task<'_> {
         let blocks = clusters_of(self.parts, object.part, alpha).field(|it| &it.blocks[..]);
         let mine = share_of_clusters(blocks.len() * LANES);
         if self.filter.keeps_object(simd, &placement, part, alpha, mine.start == 0) {
-            self.packer.begin_object(object, part, &placement, alpha, first_order);
-            self.draw_clusters(simd, &placement, object, alpha, mine);
+            let mirrored = self.packer.begin_object(object, part, &placement, alpha, first_order);
+            let has_cones =
+                self.culling && part.two_sided == 0 && part.triangle_count >= TRIANGLES_WORTH_CONES;
+            let facing = has_cones.then(|| Facing::new(&placement, mirrored));
+            self.draw_clusters(simd, &placement, facing, object, alpha, mine);
         }
     }
 
@@ -114,6 +121,7 @@ impl Task<'_> {
         &mut self,
         simd: S,
         placement: &Placement,
+        facing: Option<Facing>,
         object: &Object,
         alpha: SurfaceAlpha,
         mine: Range<usize>,
@@ -128,6 +136,11 @@ impl Task<'_> {
             let mut wanted =
                 first_lanes(mine.end - first) & !first_lanes(mine.start.saturating_sub(first));
             wanted &= if self.culling { placement.sees_boxes(&boxes) } else { boxes.that_exist() };
+            if let Some(facing) = &facing
+                && wanted != 0
+            {
+                wanted &= !facing.turned_away(placement, &boxes, &block.extents.cone);
+            }
             wanted = self.filter.keep_clusters(placement, &boxes, &block.clusters, wanted);
 
             let distances = placement.forms.at(Form::Near, boxes.centre).to_array();

@@ -93,6 +93,7 @@ impl<'a> Packer<'a> {
         Ok(())
     }
 
+    /// Returns whether the object is mirrored.
     #[inline(always)]
     pub fn begin_object(
         &mut self,
@@ -101,7 +102,7 @@ impl<'a> Packer<'a> {
         placement: &Placement,
         alpha: SurfaceAlpha,
         first_order: u32,
-    ) {
+    ) -> bool {
         let (to_world, mirrored) = normal_rows(object);
         let to_screen =
             each!(form in [Form::X, Form::Y, Form::W] => placement.forms.coefficients(form));
@@ -122,6 +123,7 @@ impl<'a> Packer<'a> {
         let ([a, b, c, constant], [x, y, z]) =
             (placement.forms.coefficients(Form::Near), part.centre);
         writer.distance = a * x + b * y + c * z + constant;
+        mirrored
     }
 
     #[inline(always)]

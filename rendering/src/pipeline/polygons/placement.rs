@@ -25,8 +25,8 @@ impl<S: Simd> Boxes<S> {
     #[inline(always)]
     pub fn of_block(simd: S, block: &ClusterBlock) -> Self {
         Self {
-            centre: each!(axis in [0, 1, 2] => block.centre[axis].load(simd)),
-            reach: each!(axis in [0, 1, 2] => block.reach[axis].load(simd)),
+            centre: each!(axis in [0, 1, 2] => block.extents.centre[axis].load(simd)),
+            reach: each!(axis in [0, 1, 2] => block.extents.reach[axis].load(simd)),
         }
     }
 

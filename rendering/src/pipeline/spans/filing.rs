@@ -9,7 +9,7 @@ use cerium_taskmanager::spe_sim::{EaVec, Spe};
 use super::{
     depth::DepthPlanes,
     edges::Ends,
-    pieces::{PieceQueue, Pieces},
+    pieces::{PieceQueue, Pieces, QUEUE_LINES},
 };
 use crate::{
     draw_list::SurfaceAlpha,
@@ -41,7 +41,8 @@ impl Records {
     fn copy_to(&self, lane: usize, spans: &mut Spans) {
         let halves: &[[[u32; 8]; LANES]; 2] = bytemuck::cast_ref(&self.halves);
         let [ends, rest]: &mut [[u32; 8]; 2] = bytemuck::cast_mut(spans);
-        (*ends, *rest) = (halves[0][lane], halves[1][lane]);
+        *ends = halves[0][lane];
+        *rest = halves[1][lane];
     }
 }
 
@@ -49,7 +50,7 @@ pub(super) struct Filing<'a> {
     spe: &'a Spe,
     stripe: &'a Stripe,
     width: u32,
-    records: &'a mut Records,
+    records: &'a mut [Records; QUEUE_LINES],
     /// While a pack is open, its `next` is where it will go itself.
     open: &'a mut [SpanPack],
     output: EaVec<'a, SpanPack>,
@@ -106,21 +107,28 @@ impl<'a> Filing<'a> {
     /// Makes and files the spans of the first `count` pieces of the queue.
     #[simd]
     pub fn file<S: Simd>(&mut self, simd: S, queue: &PieceQueue, count: usize) {
+        // Two loops, so that one line's long chain of arithmetic overlaps the next one's.
+        let (mut drawn, mut narrow) = (0, 0);
         for line in 0..count.div_ceil(LANES) {
-            let (drawn, narrow) = self.make_records(queue.line(simd, line));
-            for lane in set_bits(drawn & first_lanes(count - line * LANES)) {
-                if narrow >> lane & 1 != 0 {
-                    self.push(self.records.pack.0[lane] as usize, lane, |_| {});
-                } else {
-                    self.file_across_regions(lane);
-                }
+            let lanes = self.make_records(queue.line(simd, line), line);
+            drawn |= (lanes.0 & first_lanes(count - line * LANES)) << (line * LANES);
+            narrow |= lanes.1 << (line * LANES);
+        }
+        while drawn != 0 {
+            let piece = drawn.trailing_zeros() as usize;
+            drawn &= drawn - 1;
+            if narrow >> piece & 1 != 0 {
+                let index = self.records[piece / LANES].pack.0[piece % LANES];
+                self.push(index as usize, piece, |_| {});
+            } else {
+                self.file_across_regions(piece);
             }
         }
     }
 
     /// Returns the lanes that cover any pixel, and those that lie within one of our regions.
     #[inline(always)]
-    fn make_records<S: Simd>(&mut self, pieces: Pieces<S>) -> (u64, u64) {
+    fn make_records<S: Simd>(&mut self, pieces: Pieces<S>, line: usize) -> (u64, u64) {
         let Pieces { corners: corners @ [x, y, z], band, two_sided, mirrored, .. } = pieces;
         let [order, instance, first_vertex, packed_corners] = pieces.triangle;
         let Stripe { bands, regions } = self.stripe;
@@ -150,7 +158,7 @@ impl<'a> Filing<'a> {
             ],
         ];
 
-        let records = &mut *self.records;
+        let records = &mut self.records[line];
         for (lines, fields) in records.halves.iter_mut().zip(halves) {
             for (line, pair) in lines.iter_mut().zip(to_records(fields)) {
                 line.store(pair);
@@ -167,19 +175,20 @@ impl<'a> Filing<'a> {
     }
 
     #[inline(always)]
-    fn file_across_regions(&mut self, lane: usize) {
+    fn file_across_regions(&mut self, piece: usize) {
+        let (line, lane) = (piece / LANES, piece % LANES);
         let regions = &self.stripe.regions;
         let [first, last] =
-            [self.records.first.0[lane] as usize, self.records.last.0[lane] as usize];
+            [self.records[line].first.0[lane] as usize, self.records[line].last.0[lane] as usize];
         let first_region = first / REGION_WIDTH;
         for region in first_region.max(regions.start)..(last / REGION_WIDTH + 1).min(regions.end) {
             let start = (first - first % STEP_WIDTH).max(region * REGION_WIDTH);
             let end = last.min(start | (REGION_WIDTH - 1));
             let moved = start - (first - first % STEP_WIDTH);
-            let depth = self.records.depth_per_column[lane] * f64::from(start as i32);
-            let depth = (self.records.depth_at_left_edge[lane] + depth) as f32;
-            let index = self.records.pack.0[lane] + (region - first_region) as i32;
-            self.push(index as usize, lane, |spans| {
+            let depth = self.records[line].depth_per_column[lane] * f64::from(start as i32);
+            let depth = (self.records[line].depth_at_left_edge[lane] + depth) as f32;
+            let index = self.records[line].pack.0[lane] + (region - first_region) as i32;
+            self.push(index as usize, piece, |spans| {
                 spans.left = spans.left.map(|left| left.wrapping_sub(moved as i16));
                 spans.depth.origin = depth;
                 spans.triangle.set_columns(start as u32, end as u32);
@@ -188,10 +197,10 @@ impl<'a> Filing<'a> {
     }
 
     #[inline(always)]
-    fn push(&mut self, index: usize, lane: usize, adjust: impl FnOnce(&mut Spans)) {
+    fn push(&mut self, index: usize, piece: usize, adjust: impl FnOnce(&mut Spans)) {
         let pack = &mut self.open[index];
         let spans = &mut pack.spans[pack.count as usize];
-        self.records.copy_to(lane, spans);
+        self.records[piece / LANES].copy_to(piece % LANES, spans);
         adjust(spans);
         pack.count += 1;
         if pack.count as usize == SpanPack::CAPACITY {

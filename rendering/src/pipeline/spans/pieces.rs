@@ -34,8 +34,8 @@ pub(super) struct Pieces<S: Simd> {
 }
 
 const FIELDS: usize = 13;
-/// Enough that the pieces have left the store buffer by the time they are read.
-const QUEUE_LINES: usize = 6;
+/// As many as one bit mask has room for.
+pub(super) const QUEUE_LINES: usize = 4;
 const PACK_LINES: usize = Stripe::MAX_BANDS * Cluster::MAX_TRIANGLES / LANES;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
