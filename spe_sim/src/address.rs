@@ -97,6 +97,12 @@ impl<T> EaMut<'_, [T]> {
 pub struct EaVec<'a, T>(pub(crate) &'a mut Vec<T>);
 
 impl<'a, T> EaVec<'a, T> {
+    /// The address of what it holds so far.
+    #[inline]
+    pub fn address(&self) -> Ea<'_, [T]> {
+        Ea(self.0)
+    }
+
     /// The address of `vector`.
     #[inline]
     pub fn new(vector: &'a mut Vec<T>) -> Self {

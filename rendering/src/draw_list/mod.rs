@@ -26,7 +26,7 @@ pub struct DrawList {
     pub lights: Vec<Light>,
     /// The light that reaches every surface.
     pub ambient: f32,
-    /// The RGBA bytes of pixels that nothing covers.
+    /// The RGBA bytes of pixels that nothing covers, premultiplied by alpha as the frame's are.
     pub background: [u8; 4],
     /// The meshes and materials that the objects refer to.
     pub parts: Arc<Parts>,
@@ -68,6 +68,9 @@ impl DrawList {
     pub(crate) fn validate(&self) -> Result<()> {
         self.camera.validate()?;
         self.parts.validate()?;
+        if self.chunks.iter().any(|chunk| chunk.parts_needed > self.parts.table.len()) {
+            return Err(Error::DrawList("an object's part is not in the list's table".into()));
+        }
         let total = |count: fn(&ObjectChunk) -> u64| self.chunks.iter().map(count).sum::<u64>();
         for (what, count, limit) in [
             ("objects", total(|chunk| chunk.objects.len() as u64), Self::MAX_OBJECTS),

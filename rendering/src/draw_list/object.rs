@@ -58,12 +58,13 @@ impl Object {
 pub struct ObjectChunk {
     pub(crate) objects: Vec<Object>,
     pub(crate) triangles: u64,
+    pub(crate) parts_needed: usize,
 }
 
 impl ObjectChunk {
     /// An empty chunk with room for `capacity` objects.
     pub fn with_capacity(capacity: usize) -> Self {
-        Self { objects: Vec::with_capacity(capacity), triangles: 0 }
+        Self { objects: Vec::with_capacity(capacity), ..Self::default() }
     }
 
     /// Adds an object. `parts` must be the table of the list that this chunk goes into.
@@ -72,6 +73,10 @@ impl ObjectChunk {
     /// If the object's part is not in `parts`.
     #[inline]
     pub fn push(&mut self, parts: &Parts, object: Object) {
+        if object.opacity < 1.0 {
+            parts.mesh(object.part).prepare_for_blending();
+        }
+        self.parts_needed = self.parts_needed.max(object.part.index() + 1);
         // A count that does not fit is past the list's limit, so the list is refused.
         self.objects.push(Object { first_triangle: self.triangles as u32, ..object });
         self.triangles += u64::from(parts.table[object.part.index()].triangle_count);

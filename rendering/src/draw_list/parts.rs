@@ -98,8 +98,7 @@ impl Parts {
             self.surfaces.len() as u32 - 1
         });
         if material.alpha == AlphaMode::Blend {
-            // Built now, rather than in the middle of a frame.
-            mesh.ordered_clusters();
+            mesh.prepare_for_blending();
         }
         let texture = material.texture.as_ref();
         self.has_depth_texture |= texture.is_some_and(|it| it.encoding() == Encoding::Depth);

@@ -138,7 +138,7 @@ impl Clusters {
 
     fn push_header(&mut self, cluster: Cluster, extent: [f32; EXTENT_FLOATS]) {
         let (block, lane) = (self.count / LANES, self.count % LANES);
-        // A box at NaN is never in view, which culls the spare lanes.
+        // A centre of NaN marks a spare lane.
         let nowhere = bytemuck::cast([Floats([f32::NAN; LANES]); EXTENT_FLOATS]);
         self.blocks.resize(block + 1, ClusterBlock { extents: nowhere, ..ClusterBlock::zeroed() });
         let block = &mut self.blocks[block];

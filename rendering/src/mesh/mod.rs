@@ -86,6 +86,12 @@ impl Mesh {
         self.spatial.to_geometry(self.triangle_count)
     }
 
+    /// Builds the second set of clusters that a blended or faded mesh needs. Otherwise that happens
+    /// when it is first needed, which for a large mesh delays a frame.
+    pub fn prepare_for_blending(&self) {
+        self.ordered_clusters();
+    }
+
     pub(crate) fn has_colors(&self) -> bool {
         !self.spatial.colors.is_empty()
     }

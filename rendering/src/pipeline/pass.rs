@@ -108,7 +108,8 @@ impl<'a> Pass<'a> {
             })
             .wait_for_all(after)
             .spawn();
-        let stripes = Stripe::cover(self.scene.view.size).rev().enumerate();
+        let stripes =
+            Stripe::cover(self.scene.view.size, self.scene.settings.workers).rev().enumerate();
         let spawn = |(index, stripe)| {
             let after = [polygons].into_iter().chain(earlier_stripes.get(index).copied());
             self.spawn_stripe(spawner, stripe, after)
@@ -165,7 +166,10 @@ impl<'a> Pass<'a> {
             blended: matches!(&self.goal, Goal::Everything(target) if target.layout.outputs.color),
         };
         let mut packs = settings.spans.take();
-        let outcome = dispatch!(settings.isa, simd => spans::run(simd, cx.spe(), input, EaVec::new(&mut packs)))?;
+        let mut blended = Vec::new();
+        let (scratch, output) = (EaVec::new(&mut blended), EaVec::new(&mut packs));
+        let outcome =
+            dispatch!(settings.isa, simd => spans::run(simd, cx.spe(), input, scratch, output))?;
         if outcome == spans::Outcome::Overflow {
             let [first, second] = stripe.halves();
             let first = self.spawn_stripe(cx.spawner(), first, None);

@@ -56,7 +56,8 @@ pub(crate) struct View {
     /// Positions are taken relative to this before anything is rounded.
     pub eye: Vec3,
     pub forms: Forms,
-    pub near_depth: f32,
+    /// The near plane is where D times this equals W.
+    pub near: f32,
     pub far_depth: f32,
     /// One pixel right, one pixel down and one unit forward, where W is 1.
     steps: [Vec3; 3],
@@ -67,10 +68,10 @@ impl View {
     pub fn new(camera: &Camera, size: [u32; 2]) -> Self {
         let [right, up, forward] = camera.axes();
         let [half_width, half_height] = size.map(|side| side as f32 / 2.0);
-        let (scale, w, d, near_depth, far_depth) = match camera.projection {
+        let (scale, w, d, near, far_depth) = match camera.projection {
             Projection::Perspective { y_fov, near, far } => {
                 let scale = half_height / libm::tanf(y_fov / 2.0);
-                (scale, forward.extend(0.0), Vec4::W, 1.0 / near, 1.0 / far)
+                (scale, forward.extend(0.0), Vec4::W, near, 1.0 / far)
             }
             Projection::Orthographic { half_height: shown, near, far } => {
                 (half_height / shown, Vec4::W, (-forward).extend(far) / (far - near), 1.0, 0.0)
@@ -78,8 +79,7 @@ impl View {
         };
         let (x, y) = ((right * scale).extend(0.0), (up * -scale).extend(0.0));
         let (across, down) = (w * half_width, w * half_height);
-        let planes =
-            [w * near_depth - d, d - w * far_depth, across + x, across - x, down + y, down - y];
+        let planes = [w - d * near, d - w * far_depth, across + x, across - x, down + y, down - y];
         let mut forms = Forms::default();
         for (lane, form) in [x, y, w, d].into_iter().chain(planes).enumerate() {
             for (column, coefficient) in forms.0.iter_mut().zip(form.to_array()) {
@@ -91,7 +91,7 @@ impl View {
             centre: [half_width - 0.5, half_height - 0.5],
             eye: camera.pose.translation.into(),
             forms,
-            near_depth,
+            near,
             far_depth,
             steps: [right / scale, up / -scale, forward],
             projection: camera.projection,

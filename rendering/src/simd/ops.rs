@@ -35,17 +35,27 @@ where
     V::from_bytes(fearless_simd::u8x64::load_array(simd, must_cast(registers)))
 }
 
-/// The larger of the two, and `floor` where `value` is NaN.
+/// The larger of the two, and `floor` where either is NaN.
 #[inline(always)]
 pub(crate) fn at_least<S: Simd>(value: f32x16<S>, floor: impl SimdInto<f32x16<S>, S>) -> f32x16<S> {
+    let floor = floor.simd_into(value.simd);
     // x86 defines its `max` that way, in one instruction.
-    if cfg!(target_arch = "x86_64") { value.max(floor) } else { value.max_precise(floor) }
+    if cfg!(target_arch = "x86_64") {
+        value.max(floor)
+    } else {
+        value.simd_gt(floor).select(value, floor)
+    }
 }
 
-/// The smaller of the two, and `limit` where `value` is NaN.
+/// The smaller of the two, and `limit` where either is NaN.
 #[inline(always)]
 pub(crate) fn at_most<S: Simd>(value: f32x16<S>, limit: impl SimdInto<f32x16<S>, S>) -> f32x16<S> {
-    if cfg!(target_arch = "x86_64") { value.min(limit) } else { value.min_precise(limit) }
+    let limit = limit.simd_into(value.simd);
+    if cfg!(target_arch = "x86_64") {
+        value.min(limit)
+    } else {
+        value.simd_lt(limit).select(value, limit)
+    }
 }
 
 /// `value * fraction / 32768`, rounded. The two must not both be -32768.

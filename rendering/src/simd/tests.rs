@@ -22,12 +22,14 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
-    fn bounds_replace_nan(values: [u8; 16], floats in uniform::<_, 16>(any_float()), bound in 1.0..9.0f32) {
-        let floats: [f32; 16] = std::array::from_fn(|i| if values[i] < 64 { f32::NAN } else { floats[i] });
+    fn bounds_win_over_nan(values in uniform::<_, 16>(any_float()), bounds in uniform::<_, 16>(any_float())) {
+        let choose = |keep: fn(&f32, &f32) -> bool| -> [u32; 16] {
+            std::array::from_fn(|i| if keep(&values[i], &bounds[i]) { values[i] } else { bounds[i] }.to_bits())
+        };
         on_every_level!(simd => {
-            let vector = f32x16::load_array(simd, floats);
-            assert_eq!(*at_least(vector, bound), floats.map(|it| if it > bound { it } else { bound }));
-            assert_eq!(*at_most(vector, bound), floats.map(|it| if it < bound { it } else { bound }));
+            let vector = f32x16::load_array(simd, values);
+            assert_eq!(*at_least(vector, bounds).to_bits(), choose(f32::gt));
+            assert_eq!(*at_most(vector, bounds).to_bits(), choose(f32::lt));
         });
     }
 

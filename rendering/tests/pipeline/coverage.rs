@@ -165,6 +165,16 @@ fn back_faces_are_culled_and_mirroring_keeps_the_front() {
 }
 
 #[test]
+fn depth_does_not_drift_along_a_wide_span() {
+    let slope = soup(&[[[-1.0, -1.0, -10.0], [1023.0, -1.0, -10.3], [-1.0, 999.0, -10.0]]]);
+    let frame = draw(&list_of(pixel_camera(SIZE), [(slope, flat([1.0; 4]))]), SIZE);
+    for (index, (x, _)) in pixels(SIZE) {
+        let exact = 10.0 + 0.3 * (x as f32 + 1.5) / 1024.0;
+        assert!((frame.depth()[index] - exact).abs() < 3e-5, "column {x}");
+    }
+}
+
+#[test]
 fn equal_depths_go_to_the_earlier_in_draw_order() {
     let size = [16, 16];
     let square = || rectangle([0.0; 2], [16.0; 2], -1.0);

@@ -22,13 +22,16 @@ fn number() -> impl Strategy<Value = f32> + Clone {
     prop_oneof![6 => -3.0..3.0f32, 1 => (extreme, any::<bool>()).prop_map(|(it, negative)| if negative { -it } else { it })]
 }
 
-/// The colours and the ids are the same on every level, under both models, and without culling.
+/// The frame is the same on every level, under both models, and without culling.
 fn assert_one_picture(list: &DrawList) {
     let expected = draw(list, SIZE);
     for (index, simd) in SimdLevel::available().into_iter().enumerate() {
         let memory = [MemoryModel::Cell, MemoryModel::Direct][index % 2];
-        let frame =
-            draw_with(&mut renderer(1, memory, Options { simd, ..Options::default() }), list, SIZE);
+        let frame = draw_with(
+            &mut renderer(1, memory, Options { simd, culling: index == 0, ..Options::default() }),
+            list,
+            SIZE,
+        );
         assert!(hash(&frame) == hash(&expected), "{simd}");
     }
 }
@@ -76,10 +79,29 @@ proptest! {
 fn bad_triangles_do_not_take_good_ones_with_them() {
     let good = [[-9.0, -9.0, -1.0], [30.0, -9.0, -1.0], [-9.0, 30.0, -1.0]];
     for bad in [f32::NAN, f32::INFINITY, f32::MAX, 1e30] {
-        let geometry = soup(&[[[bad, 0.0, -5.0], [0.0, bad, -5.0], [0.0, 0.0, -bad]], good]);
-        let frame = draw(&list_of(wide_camera(0.1, 10.0), [(geometry, flat([1.0; 4]))]), SIZE);
-        assert!(frame.depth().iter().all(|&depth| depth == 1.0), "{bad}");
+        for corners in [
+            [[bad, 0.0, -5.0], [0.0, bad, -5.0], [0.0, 0.0, -bad]],
+            [[bad, 0.0, 5.0], [0.0, bad, 5.0], [0.0, 0.0, bad]],
+        ] {
+            let frame = draw(
+                &list_of(wide_camera(0.1, 10.0), [(soup(&[corners, good]), flat([1.0; 4]))]),
+                SIZE,
+            );
+            assert!(frame.depth().iter().all(|&depth| depth == 1.0), "{bad}");
+        }
     }
+}
+
+#[test]
+fn the_nearest_near_plane_keeps_a_floor() {
+    let floor = soup(&[[[-90.0, -1.0, -50.0], [0.0, -1.0, 50.0], [90.0, -1.0, -50.0]]]);
+    let ids = |near| {
+        draw(&list_of(wide_camera(near, 99.0), [(floor.clone(), flat([1.0; 4]))]), SIZE)
+            .ids()
+            .to_vec()
+    };
+    assert!(ids(0.1)[70 * 15..].iter().all(|&id| id == 1));
+    assert_eq!(ids(f32::MIN_POSITIVE), ids(0.1));
 }
 
 #[test]

@@ -40,7 +40,26 @@ proptest! {
             add(&mut list, rectangle([-3.0; 2], [3.0; 2], 0.0), flat([1.0; 4]), |part| Object::new(part, pose));
         }
         let mut thorough = renderer(2, MemoryModel::Direct, Options { culling: false, ..Options::default() });
-        prop_assert_eq!(hash(&draw(&list, size)), hash(&draw_with(&mut thorough, &list, size)));
+prop_assert_eq!(hash(&draw(&list, size)), hash(&draw_with(&mut thorough, &list, size)));
+    }
+
+    /// Half a ball has nothing in front to hide what its far side shows by mistake.
+    #[test]
+    fn normal_cones_never_change_the_picture(seed: u64, orthographic: bool) {
+        let mut random = Random(seed);
+        let mut bowl = ball(90, false, &mut Random(0));
+        bowl.positions = bowl.normals.clone().unwrap();
+        bowl.triangles.truncate(8000);
+        let projection = if orthographic { ORTHOGRAPHIC } else { PERSPECTIVE };
+        let mut list = list_of(Camera { pose: Affine3A::IDENTITY, projection }, []);
+        let part = Arc::make_mut(&mut list.parts).add(Arc::new(Mesh::new(bowl).unwrap()), Arc::default());
+        for _ in 0..30 {
+            let (scale, turn) = (random.vector(1.5), Quat::from_scaled_axis(random.vector(3.0)));
+            let place = random.vector(4.0) - Vec3::Z * 5.0;
+            list.push(Object::new(part, Affine3A::from_scale_rotation_translation(scale, turn, place)));
+        }
+        let mut thorough = renderer(2, MemoryModel::Direct, Options { culling: false, ..Options::default() });
+        prop_assert_eq!(hash(&draw(&list, [400, 300])), hash(&draw_with(&mut thorough, &list, [400, 300])));
     }
 }
 

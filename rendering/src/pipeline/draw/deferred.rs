@@ -148,9 +148,15 @@ fn shade_surface<S: Simd, Sh: Shader>(
     let Canvas { region, varyings, shader, .. } = canvas;
     let mut fragments = [Fragment::default(); REGION_STEPS];
     let mut count = 0;
-    for (step, &lanes) in coverage[..region.steps].iter().enumerate() {
-        fragments[count % REGION_STEPS] = Fragment { slot: step as u8, step: step as u8, lanes };
-        count += usize::from(lanes != 0);
+    for (quarter, lanes) in coverage.as_chunks().0.iter().enumerate() {
+        let mut steps = u16x32::load_array_ref(simd, lanes).simd_ne(0).to_bitmask();
+        while steps != 0 {
+            let step = (32 * quarter + steps.trailing_zeros() as usize) % REGION_STEPS;
+            steps &= steps - 1;
+            fragments[count % REGION_STEPS] =
+                Fragment { slot: step as u8, step: step as u8, lanes: coverage[step] };
+            count += 1;
+        }
     }
     for fragments in fragments[..count].chunks(MAX_FRAGMENTS) {
         if needs.depth {

@@ -75,8 +75,9 @@ impl<S: Simd> Interpolator<S> {
     /// The columns of the triangle's first step, counted from its anchor.
     #[inline(always)]
     pub fn first_column(&self, triangle: &Triangle) -> f32x16<S> {
+        let columns = LANE_COLUMNS.load(self.weight.per_column.simd);
         let offset = triangle.steps().start * STEP_WIDTH - triangle.anchor();
-        LANE_COLUMNS.load(self.weight.per_column.simd) + offset as i32 as f32
+        if offset == 0 { columns } else { columns + offset as f32 }
     }
 
     /// Writes the attributes at `column` into some lanes of `varying`, or into all of them.

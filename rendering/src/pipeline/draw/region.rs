@@ -85,6 +85,9 @@ impl<'a, C: Color> Region<'a, C> {
             nearest.depth.store(far);
             nearest.order.store(i32x16::splat(simd, NOTHING));
         }
+        // Nothing can win a spare step.
+        self.nearest[REGION_STEPS..]
+            .fill(Nearest { depth: Ints([i32::MAX; LANES]), order: Ints([NOTHING; LANES]) });
         let background = C::fill(simd, background);
         self.colors.iter_mut().take(self.steps).for_each(|pixels| *pixels = background);
     }
@@ -97,8 +100,10 @@ pub(super) struct SpanWalk<S: Simd> {
     /// Counted from each span's start, so that one unsigned comparison tests both ends.
     along_span: u32x16<S>,
     length: u32x16<S>,
-    depth: f32x16<S>,
-    depth_per_step: f32x16<S>,
+    /// Depth is found afresh from the column, as adding it up would drift.
+    column: f32x16<S>,
+    first_depth: f32x16<S>,
+    depth_per_column: f32x16<S>,
     nearest: f32x16<S>,
 }
 
@@ -113,10 +118,9 @@ impl<S: Simd> SpanWalk<S> {
                 - widen_twice(simd, &spans.left))
             .bitcast(),
             length: widen_twice(simd, &spans.length).bitcast(),
-            depth: LANE_COLUMNS
-                .load(simd)
-                .fma(plane.per_column, LANE_ROWS.load(simd).fma(plane.per_row, plane.origin)),
-            depth_per_step: f32x16::splat(simd, plane.per_column) * STEP_WIDTH as f32,
+            column: LANE_COLUMNS.load(simd),
+            first_depth: LANE_ROWS.load(simd).fma(plane.per_row, plane.origin),
+            depth_per_column: f32x16::splat(simd, plane.per_column),
             nearest: f32x16::splat(simd, plane.nearest),
         }
     }
@@ -124,9 +128,12 @@ impl<S: Simd> SpanWalk<S> {
     /// The lanes of the next step that the triangle covers, and its depth there.
     #[inline(always)]
     pub fn advance(&mut self) -> (mask32x16<S>, f32x16<S>) {
-        let step = (self.along_span.simd_lt(self.length), at_most(self.depth, self.nearest));
+        let step = (
+            self.along_span.simd_lt(self.length),
+            at_most(self.column.fma(self.depth_per_column, self.first_depth), self.nearest),
+        );
         self.along_span += STEP_WIDTH as u32;
-        self.depth += self.depth_per_step;
+        self.column += STEP_WIDTH as f32;
         step
     }
 }

@@ -1,8 +1,8 @@
 //! The depth test of opaque spans.
 //!
 //! A typical triangle takes three steps, and guessing wrongly where its loop ends costs more than
-//! all of them. So a pack is drawn narrow triangles first, in loops of fixed length: the spare
-//! steps cover nothing. The outcome of a depth test does not depend on the order.
+//! all of them. So a pack is drawn narrow triangles first, in loops of fixed length: the extra
+//! steps win nothing. The outcome of a depth test does not depend on the order.
 
 use super::region::{Depths, SpanWalk};
 use crate::{

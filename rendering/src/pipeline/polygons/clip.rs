@@ -23,12 +23,14 @@ pub(super) struct Polygon {
 impl Polygon {
     pub fn clip(triangle: [ClipVertex; 3]) -> Self {
         const GUARD: f64 = GUARD_BAND as f64;
+        // The near plane comes last. It may be closer than a cut can resolve, and by then the others
+        // have removed all that lies behind the eye.
         let planes: [fn([f64; 5]) -> f64; 5] = [
-            |[.., past_near]| past_near,
             |[x, _, w, ..]| GUARD * w + x,
             |[x, _, w, ..]| GUARD * w - x,
             |[_, y, w, ..]| GUARD * w + y,
             |[_, y, w, ..]| GUARD * w - y,
+            |[.., past_near]| past_near,
         ];
         let mut polygon = Self::empty();
         if triangle.iter().all(|corner| corner.homogeneous.iter().all(|value| value.is_finite())) {
@@ -79,9 +81,9 @@ impl Polygon {
 impl ClipVertex {
     /// The offset from the frame's centre, and the depth; or nothing, if the triangle was so vast
     /// that the cut lost every digit.
-    pub fn project(&self, near_depth: f32) -> Option<[f32; 3]> {
+    pub fn project(&self, near: f32) -> Option<[f32; 3]> {
         let [x, y, w, d, _] = self.homogeneous;
         let offset = |value: f64| ((value / w) as f32).clamp(-GUARD_BAND, GUARD_BAND);
-        (w > 0.0).then(|| [offset(x), offset(y), ((d / w) as f32).min(near_depth)])
+        (w > 0.0).then(|| [offset(x), offset(y), ((d / w) as f32).min(1.0 / near)])
     }
 }

@@ -135,7 +135,10 @@ impl Task<'_> {
             let first = index * LANES;
             let mut wanted =
                 first_lanes(mine.end - first) & !first_lanes(mine.start.saturating_sub(first));
-            wanted &= if self.culling { placement.sees_boxes(&boxes) } else { boxes.that_exist() };
+            wanted &= boxes.that_exist();
+            if self.culling {
+                wanted &= placement.sees_boxes(&boxes);
+            }
             if let Some(facing) = &facing
                 && wanted != 0
             {

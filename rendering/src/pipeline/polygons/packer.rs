@@ -207,7 +207,7 @@ impl<'a> Packer<'a> {
         let Polygons { screen, selection } = &mut *self.piece;
         let (mut projected, mut fan) = ([Floats::default(); 3], Words::default());
         for (lane, corner) in polygon.corners().iter().enumerate() {
-            let Some(point) = corner.project(self.view.near_depth) else { return };
+            let Some(point) = corner.project(self.view.near) else { return };
             (0..3).for_each(|axis| projected[axis].0[lane] = point[axis]);
             if lane >= 2 {
                 fan.0[lane - 2] = (lane as u32 - 1) << 6 | (lane as u32) << 12;

@@ -101,14 +101,15 @@ impl Placement {
     }
 }
 
-/// A box's reach covers the rounding of its own terms; this adds that of the constant.
+/// A box's reach covers the rounding of its own terms; this adds that of the constant. A box so
+/// vast that the sum is NaN may hold anything.
 #[inline(always)]
 fn may_be_positive<S: Simd>(
     middle: f32x16<S>,
     spread: f32x16<S>,
     constant: f32x16<S>,
 ) -> mask32x16<S> {
-    constant.abs().fma(4e-6, middle + spread).simd_ge(0.0)
+    !constant.abs().fma(4e-6, middle + spread).simd_lt(0.0)
 }
 
 /// The rows of the matrix that takes an object's normals to world space, at no particular scale,

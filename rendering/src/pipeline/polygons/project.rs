@@ -26,7 +26,7 @@ pub(super) fn homogeneous<S: Simd>(
     let point = each!(axis in [0, 1, 2] => positions[axis * lines + line].load(simd).bitcast());
     let [x, y, w, d] =
         each!(form in [Form::X, Form::Y, Form::W, Form::D] => placement.forms.at(form, point));
-    [x, y, w, d, w.fma(view.near_depth, -d)]
+    [x, y, w, d, d.fma(-view.near, w)]
 }
 
 /// Writes the x, y and depth of a cluster's vertices. A vertex that needs clipping gets an x of

@@ -45,10 +45,11 @@ pub(crate) fn run<S: Simd>(
     simd: S,
     spe: &Spe,
     input: Input,
+    scratch: EaVec<PolygonPack>,
     output: EaVec<SpanPack>,
 ) -> TaskResult<Outcome> {
     let Input { view, batches, stripe, capacity, blended } = input;
-    let mut packs = PackQueue::new(spe, batches, stripe.rows(), blended)?;
+    let mut packs = PackQueue::new(spe, batches, stripe.rows(), blended, scratch)?;
     let mut inbox: Inbox<Words> = spe.inbox(PolygonPack::MAX_LINES)?;
     let mut filing = Filing::new(spe, stripe, view.size[0], output)?;
     let (pieces, mut queued) = (spe.alloc_one::<PieceQueue>()?, 0);

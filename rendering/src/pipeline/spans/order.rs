@@ -1,11 +1,11 @@
 //! Finding a stripe's PolygonPacks, and sorting them, in a local store that may not hold them all.
 //!
 //! The order of solid packs only saves work, so each storeful is sorted on its own. The order of
-//! blended packs decides the picture, so each round reads all their headers and keeps the
-//! storeful that comes next.
+//! blended packs decides the picture, so the stripe's are first copied to a list in main memory, and
+//! each round reads that list and keeps the storeful that comes next.
 
 use bytemuck::Zeroable;
-use cerium_taskmanager::spe_sim::{Ea, Inbox, Spe};
+use cerium_taskmanager::spe_sim::{Ea, EaVec, Inbox, Spe};
 
 use crate::pipeline::{
     TaskResult,
@@ -22,6 +22,7 @@ enum Round {
         batch: usize,
         header: usize,
     },
+    ListBlended,
     /// Blended packs after this one.
     Blended {
         after: SortKey,
@@ -36,12 +37,21 @@ pub(super) struct PackQueue<'a> {
     round: Round,
     packs: &'a mut [PolygonPack],
     count: usize,
+    /// The stripe's blended packs.
+    listed: EaVec<'a, PolygonPack>,
+    spe: &'a Spe,
     summary_inbox: Inbox<'a, Summary>,
     header_inbox: Inbox<'a, PolygonPack>,
 }
 
 impl<'a> PackQueue<'a> {
-    pub fn new(spe: &'a Spe, batches: Batches<'a>, rows: Rows, blended: bool) -> TaskResult<Self> {
+    pub fn new(
+        spe: &'a Spe,
+        batches: Batches<'a>,
+        rows: Rows,
+        blended: bool,
+        listed: EaVec<'a, PolygonPack>,
+    ) -> TaskResult<Self> {
         Ok(Self {
             batches,
             rows,
@@ -49,6 +59,8 @@ impl<'a> PackQueue<'a> {
             round: Round::Solid { batch: 0, header: 0 },
             packs: spe.alloc(CAPACITY + HEADERS_PER_TRANSFER)?,
             count: 0,
+            listed,
+            spe,
             summary_inbox: spe.inbox(1)?,
             header_inbox: spe.inbox(HEADERS_PER_TRANSFER)?,
         })
@@ -60,6 +72,7 @@ impl<'a> PackQueue<'a> {
         self.round = match self.round {
             Round::Solid { batch, header } => self.collect_solid(batch, header),
             Round::Blended { after } => self.collect_blended(after),
+            Round::ListBlended => self.list_blended(),
             Round::Done => return None,
         };
         let packs = &mut self.packs[..self.count];
@@ -77,27 +90,41 @@ impl<'a> PackQueue<'a> {
                 if self.count >= CAPACITY {
                     return Round::Solid { batch, header };
                 }
-                self.keep(transfer, |_| true);
+                let headers = self.header_inbox.get(transfer);
+                self.count += keep(headers, &mut self.packs[self.count..], |pack| {
+                    pack.rows.overlaps(self.rows)
+                });
                 header += transfer.len();
             }
             header = 0;
         }
-        if self.blended { Round::Blended { after: SortKey::zeroed() } } else { Round::Done }
+        if self.blended { Round::ListBlended } else { Round::Done }
+    }
+
+    fn list_blended(&mut self) -> Round {
+        for batch in 0..self.batches.len() {
+            for transfer in self.headers(batch, |batch| &batch.blended).chunks(HEADERS_PER_TRANSFER)
+            {
+                let headers = self.header_inbox.get(transfer);
+                let count = keep(headers, self.packs, |pack| pack.rows.overlaps(self.rows));
+                self.spe.append(&self.packs[..count], &mut self.listed);
+            }
+        }
+        self.collect_blended(SortKey::zeroed())
     }
 
     fn collect_blended(&mut self, after: SortKey) -> Round {
         let mut last = None;
-        for batch in 0..self.batches.len() {
-            for transfer in self.headers(batch, |batch| &batch.blended).chunks(HEADERS_PER_TRANSFER)
-            {
-                if self.count >= CAPACITY {
-                    let packs = &mut self.packs[..self.count];
-                    let (_, middle, _) =
-                        packs.select_nth_unstable_by_key(CAPACITY / 2, |it| it.key);
-                    (last, self.count) = (Some(middle.key), CAPACITY / 2 + 1);
-                }
-                self.keep(transfer, |key| key > after && last.is_none_or(|last| key < last));
+        for transfer in self.listed.address().chunks(HEADERS_PER_TRANSFER) {
+            if self.count >= CAPACITY {
+                let packs = &mut self.packs[..self.count];
+                let (_, middle, _) = packs.select_nth_unstable_by_key(CAPACITY / 2, |it| it.key);
+                (last, self.count) = (Some(middle.key), CAPACITY / 2 + 1);
             }
+            let next =
+                |pack: &PolygonPack| pack.key > after && last.is_none_or(|last| pack.key < last);
+            self.count +=
+                keep(self.header_inbox.get(transfer), &mut self.packs[self.count..], next);
         }
         last.map_or(Round::Done, |after| Round::Blended { after })
     }
@@ -113,11 +140,16 @@ impl<'a> PackQueue<'a> {
         let headers = batch.field(list);
         if summary.rows.overlaps(self.rows) { headers } else { headers.slice(..0) }
     }
+}
 
-    fn keep(&mut self, headers: Ea<[PolygonPack]>, wanted: impl Fn(SortKey) -> bool) {
-        for pack in self.header_inbox.get(headers) {
-            self.packs[self.count] = *pack;
-            self.count += usize::from(pack.rows.overlaps(self.rows) & wanted(pack.key));
-        }
-    }
+/// Copies the wanted headers to the start of `kept`, and returns how many there are.
+fn keep(
+    headers: &[PolygonPack],
+    kept: &mut [PolygonPack],
+    wanted: impl Fn(&PolygonPack) -> bool,
+) -> usize {
+    headers.iter().fold(0, |count, pack| {
+        kept[count] = *pack;
+        count + usize::from(wanted(pack))
+    })
 }
