@@ -8,7 +8,7 @@ use std::ops::{BitAnd, BitOr, Range, Shl};
 use bytemuck::{Pod, Zeroable};
 
 use super::{BAND_ROWS, REGION_WIDTH, STEP_WIDTH, polygon_pack::InstanceId};
-use crate::draw_list::SurfaceAlpha;
+use crate::{draw_list::SurfaceAlpha, simd::*};
 
 /// One kilobyte of spans that share a region and an alpha mode.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -26,6 +26,22 @@ impl SpanPack {
     pub const CAPACITY: usize = 15;
     /// Pack 0 starts a region, so it follows none.
     pub const END: u32 = 0;
+
+    /// Each triangle's first and last step, and the bits of its nearest depth, one to a lane.
+    #[inline(always)]
+    pub fn steps_and_nearest<S: Simd>(&self, simd: S) -> ([i32x16<S>; 2], i32x16<S>) {
+        let lines: &[Ints; Self::CAPACITY] = bytemuck::cast_ref(&self.spans);
+        // Both are the last of four words, so they are all that two rounds of odd lanes leave.
+        let [low, high] = each!(first in [0, 8] => {
+            let [a, b] = each!(four in [first, first + 4] => {
+                let [a, b, c, d] = each!(i in [0, 1, 2, 3] => lines[(four + i).min(Self::CAPACITY - 1)].load(simd));
+                a.unzip_high(b).unzip_high(c.unzip_high(d))
+            });
+            a.bitcast::<u64x8<S>>().unzip_high(b.bitcast::<u64x8<S>>()).bitcast::<i32x16<S>>()
+        });
+        let (nearest, steps) = low.deinterleave(high);
+        ([steps >> 18 & 127, steps >> 25 & 127], nearest)
+    }
 }
 
 /// One triangle's eight spans in one region: a cache line.
@@ -46,7 +62,7 @@ pub(crate) struct DepthPlane {
     pub origin: f32,
     pub per_column: f32,
     pub per_row: f32,
-    /// The nearest corner's depth. Rounding must not carry a sliver beyond it.
+    /// No pixel is nearer. It is enforced, so that rounding cannot make culling wrong.
     pub nearest: f32,
 }
 

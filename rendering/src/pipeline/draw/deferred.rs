@@ -58,9 +58,12 @@ impl<'a> Deferred<'a> {
     #[simd]
     pub fn draw<S: Simd, C: Color>(&mut self, simd: S, region: &mut Region<C>, pack: &SpanPack) {
         let (winners, mut count) = (&mut *self.winners, self.count);
+        let in_sight = region.coarse.in_sight(simd, pack);
+        let walked = in_sight.lanes;
         draw_opaque(
             simd,
             region.nearest,
+            in_sight,
             pack,
             #[inline(always)]
             |triangle, won| {
@@ -68,7 +71,8 @@ impl<'a> Deferred<'a> {
                 count += usize::from(won);
             },
         );
-        self.count = count;
+        let won = (count - std::mem::replace(&mut self.count, count)) as u32;
+        region.coarse.update(simd, region.nearest, pack, walked, won);
     }
 
     /// Shades the pixels that the remembered triangles own, and forgets the triangles.

@@ -52,30 +52,36 @@ impl<'a> Forward<'a> {
         pack: &SpanPack,
     ) {
         let blended = pack.alpha == SurfaceAlpha::BLEND;
-        let triangles = pack.spans.each_ref().map(|spans| spans.triangle);
-        let triangles = &triangles[..pack.count as usize];
-        let mut surfaces = [0; SpanPack::CAPACITY];
-        for (surface, triangle) in surfaces.iter_mut().zip(triangles) {
-            *surface = canvas.planes.announce(triangle);
+        let open = canvas.region.coarse.in_sight(simd, pack).lanes;
+        let mut listed = [&pack.spans[0]; LANES];
+        let (mut triangles, mut surfaces) = ([pack.spans[0].triangle; LANES], [0; LANES]);
+        for (place, index) in set_bits(open).enumerate().take(LANES) {
+            listed[place] = &pack.spans[index];
+            triangles[place] = listed[place].triangle;
+            surfaces[place] = canvas.planes.announce(&triangles[place]);
         }
 
-        let mut first = 0;
-        for run in surfaces[..triangles.len()].chunk_by(u32::eq) {
+        let (mut first, mut winners) = (0, 0);
+        for run in surfaces[..open.count_ones() as usize].chunk_by(u32::eq) {
             let (surface, lanes) = (run[0], first..first + run.len());
             first = lanes.end;
             self.set_kind(simd, canvas, Kind { alpha: pack.alpha, surface, ..self.kind });
             let needs = canvas.shader.bind(surface);
             let needs = if blended { needs } else { needs.for_alpha() };
             canvas.planes.build(simd, &triangles[lanes.clone()], needs, canvas.region.origin);
-            for (lane, spans) in pack.spans[lanes].iter().enumerate() {
+            for (lane, spans) in listed[lanes].iter().enumerate() {
                 let opacity = canvas.planes.built().objects[lane].opacity;
                 self.set_kind(simd, canvas, Kind { opacity, ..self.kind });
                 let queued =
                     with_constant_needs!(needs => self.queue(simd, canvas, spans, lane, needs));
                 if !blended {
                     deferred.remember(&spans.triangle, queued);
+                    winners += u32::from(queued);
                 }
             }
+        }
+        if !blended {
+            canvas.region.coarse.update(simd, canvas.region.nearest, pack, open, winners);
         }
     }
 

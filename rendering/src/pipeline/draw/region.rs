@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use cerium_taskmanager::spe_sim::Spe;
 
+use super::coarse_depth::CoarseDepth;
 use crate::{
     Outputs,
     pipeline::{
@@ -54,6 +55,7 @@ pub(super) struct Region<'a, C: Color> {
     /// The steps that lie within the frame.
     pub steps: usize,
     pub nearest: &'a mut Depths,
+    pub coarse: CoarseDepth,
     /// Empty if colour is not an output, and likewise for ids.
     pub colors: &'a mut [C::Pixels],
     pub object_ids: &'a mut [Words],
@@ -65,6 +67,7 @@ impl<'a, C: Color> Region<'a, C> {
             origin: [0; 2],
             steps: 0,
             nearest: spe.alloc_one()?,
+            coarse: CoarseDepth::default(),
             colors: spe.alloc(usize::from(outputs.color) * REGION_STEPS)?,
             object_ids: spe.alloc(usize::from(outputs.ids) * REGION_STEPS)?,
         })
@@ -79,15 +82,16 @@ impl<'a, C: Color> Region<'a, C> {
         background: [u8; 4],
     ) {
         self.origin = origin;
+        self.coarse.forget();
         self.steps = (view.size[0] as usize - origin[0]).min(REGION_WIDTH).div_ceil(STEP_WIDTH);
         let far = i32x16::splat(simd, view.far_depth.to_bits() as i32);
         for nearest in &mut self.nearest[..self.steps] {
             nearest.depth.store(far);
             nearest.order.store(i32x16::splat(simd, NOTHING));
         }
-        // Nothing can win a spare step.
-        self.nearest[REGION_STEPS..]
-            .fill(Nearest { depth: Ints([i32::MAX; LANES]), order: Ints([NOTHING; LANES]) });
+        // Nothing can win a step past the region's end.
+        let unbeatable = Nearest { depth: Ints([i32::MAX; LANES]), order: Ints([NOTHING; LANES]) };
+        self.nearest[self.steps..].fill(unbeatable);
         let background = C::fill(simd, background);
         self.colors.iter_mut().take(self.steps).for_each(|pixels| *pixels = background);
     }

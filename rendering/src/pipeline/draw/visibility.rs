@@ -4,7 +4,10 @@
 //! all of them. So a pack is drawn narrow triangles first, in loops of fixed length: the extra
 //! steps win nothing. The outcome of a depth test does not depend on the order.
 
-use super::region::{Depths, SpanWalk};
+use super::{
+    coarse_depth::InSight,
+    region::{Depths, SpanWalk},
+};
 use crate::{
     pipeline::{
         REGION_STEPS,
@@ -13,29 +16,24 @@ use crate::{
     simd::*,
 };
 
-/// Draws a pack, and tells `drawn` whether each triangle may have won a pixel.
+/// Draws a pack, and tells `drawn` whether each triangle that it walks may have won a pixel.
 #[inline(always)]
 pub(super) fn draw_opaque<S: Simd>(
     simd: S,
     depths: &mut Depths,
+    in_sight: InSight<S>,
     pack: &SpanPack,
     mut drawn: impl FnMut(&Triangle, bool),
 ) {
-    let (mut over_two, mut over_four) = (0, 0);
-    for spans in pack.spans.iter().rev() {
-        let steps = spans.triangle.steps();
-        let steps = steps.end.wrapping_sub(steps.start);
-        (over_two, over_four) =
-            (2 * over_two + u64::from(steps > 2), 2 * over_four + u64::from(steps > 4));
-    }
-    let filled = first_lanes(pack.count as usize);
-    for spans in set_bits(filled & !over_two).map(|index| &pack.spans[index]) {
+    let InSight { lanes: open, steps } = in_sight;
+    let (over_two, over_four) = (steps.simd_gt(2).to_bitmask(), steps.simd_gt(4).to_bitmask());
+    for spans in set_bits(open & !over_two).map(|index| &pack.spans[index]) {
         drawn(&spans.triangle, draw::<S, 2>(simd, depths, spans, 1));
     }
-    for spans in set_bits(filled & over_two & !over_four).map(|index| &pack.spans[index]) {
+    for spans in set_bits(open & over_two & !over_four).map(|index| &pack.spans[index]) {
         drawn(&spans.triangle, draw::<S, 4>(simd, depths, spans, 1));
     }
-    for spans in set_bits(filled & over_four).map(|index| &pack.spans[index]) {
+    for spans in set_bits(open & over_four).map(|index| &pack.spans[index]) {
         drawn(
             &spans.triangle,
             draw::<S, 4>(simd, depths, spans, spans.triangle.steps().len().div_ceil(4)),

@@ -144,13 +144,17 @@ impl<'a> Filing<'a> {
         let [a, b, c, d] =
             each!(pair in [0, 1, 2, 3] => (left[pair].bitcast::<u16x32<S>>() - anchors).bitcast());
         let origin = depth.at_left_edge + depth.per_column * anchor.to_float::<f32x16<S>>().into();
+        let [origin, per_column, per_row] =
+            each!(term in [origin, depth.per_column, depth.per_row] => term.to_floats());
+        let across = at_least(per_column, 0.0).fma((last - anchor).to_float::<f32x16<S>>(), origin);
+        let nearest_in_box = at_least(per_row, 0.0).fma((BAND_ROWS - 1) as f32, across);
         let halves = [
             [a, b, c, d, length[0], length[1], length[2], length[3]],
             [
-                origin.to_floats().bitcast(),
-                depth.per_column.to_floats().bitcast(),
-                depth.per_row.to_floats().bitcast(),
-                z[0].max(z[1]).max(z[2]).bitcast(),
+                origin.bitcast(),
+                per_column.bitcast(),
+                per_row.bitcast(),
+                at_most(nearest_in_box, z[0].max(z[1]).max(z[2])).bitcast(),
                 order,
                 back.select(instance | Triangle::BACK, instance),
                 first_vertex,
