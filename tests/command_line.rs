@@ -3,6 +3,7 @@
 mod support;
 
 use std::fs;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use support::{Sandbox, UNIVERSE};
@@ -94,10 +95,90 @@ fn the_last_tapestry_makes_each_globe_one_colour() {
 #[test]
 fn a_blank_picture_comes_with_a_warning() {
     let sandbox = sandbox();
-    let output = sandbox.run("render square.gltf --size 2x2 --camera 2 -o a.png");
-    assert!(output.status.success());
-    assert!(String::from_utf8_lossy(&output.stderr).contains("square.gltf: the picture is blank"));
+    for command in [
+        "render square.gltf --camera 2 -o a.png",
+        "bench square.gltf --camera 2 --frames 1 --workers 1,2",
+        "bench square.gltf --camera all --frames 4",
+    ] {
+        let output = sandbox.run(&format!("{command} --size 2x2"));
+        assert!(output.status.success());
+        assert_eq!(
+            String::from_utf8_lossy(&output.stderr),
+            "cerium: warning: square.gltf: the picture is blank: no visible surface faces camera 2\n"
+        );
+    }
     assert_eq!(sandbox.pixels("a.png"), [BACKGROUND; 4]);
+}
+
+#[test]
+fn a_model_far_from_the_origin_is_framed_as_one_at_it() {
+    let sandbox = Sandbox::new();
+    let picture = |translation: [f32; 3], scale: f32| {
+        let mut model = square();
+        let scale = [scale; 3];
+        model["nodes"] =
+            json!([{"children": [1]}, {"mesh": 0, "translation": translation, "scale": scale}]);
+        sandbox.write("a.gltf", model.to_string());
+        sandbox.succeed("render a.gltf --size 64x64 -o a.png");
+        sandbox.pixels("a.png")
+    };
+    let near = picture([0.0; 3], 1.0);
+    for (translation, scale) in
+        [([6_378_137.0, 4e6, 1e6], 1.0), ([6_378_137.0, 4e6, 1e6], 0.2), ([5e5, 100.0, -54e5], 0.5)]
+    {
+        let far = picture(translation, scale);
+        // Rounding may tip a pixel whose centre is on an edge.
+        let changed = near.iter().zip(&far).filter(|(near, far)| near != far).count();
+        assert!(changed <= 2, "{changed} pixels differ at {translation:?}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn an_output_keeps_its_permissions_and_its_links() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let sandbox = sandbox();
+    let (link, target) = (sandbox.path("link.png"), sandbox.path("target.png"));
+    symlink("target.png", &link).unwrap();
+    sandbox.succeed("render square.gltf --size 2x2 -o link.png");
+    assert_eq!(sandbox.pixels("target.png").len(), 4);
+
+    fs::set_permissions(&target, PermissionsExt::from_mode(0o600)).unwrap();
+    sandbox.succeed("render square.gltf --size 3x3 -o link.png");
+    assert_eq!(sandbox.pixels("target.png").len(), 9);
+    assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert!(link.is_symlink());
+    assert_eq!(sandbox.files(), ["link.png", "square.gltf", "target.png", "universe.xml"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn bench_finds_an_unwritable_output_before_it_reads_the_model() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let sandbox = Sandbox::new();
+    symlink("nowhere/a.svg", sandbox.path("stray.svg")).unwrap();
+    symlink("loop.json", sandbox.path("loop.json")).unwrap();
+    fs::create_dir(sandbox.path("locked")).unwrap();
+    fs::set_permissions(sandbox.path("locked"), PermissionsExt::from_mode(0o555)).unwrap();
+    let mut outputs = vec![("plot", "stray.svg"), ("trace", "loop.json")];
+    // No folder is locked to the superuser.
+    if fs::write(sandbox.path("locked/probe"), "").is_err() {
+        outputs.push(("screenshot", "locked/a.png"));
+    }
+    for (option, name) in outputs {
+        let stderr = sandbox.run(&format!("bench missing.glb --{option} {name}")).stderr;
+        let stderr = String::from_utf8(stderr).unwrap();
+        assert!(stderr.starts_with(&format!("cerium: cannot write {name}: ")), "{stderr}");
+    }
+}
+
+#[test]
+fn bench_warms_up_however_few_frames_it_times() {
+    let (sandbox, start) = (sandbox(), Instant::now());
+    sandbox.succeed("bench square.gltf --size 2x2 --frames 1 --workers 1");
+    assert!(start.elapsed() >= Duration::from_millis(300));
 }
 
 #[test]
@@ -122,6 +203,7 @@ fn a_bad_file_or_option_gets_one_line_and_writes_nothing() {
     sandbox.write("hostile.gltf", r#"{"asset": {"version": "1\n\u001b[2J"}}"#);
     sandbox.write("a.png", "precious");
     let files = sandbox.files();
+    let foreign = if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" };
     for (arguments, cause) in [
         ("render missing.glb -o a.png", "missing.glb: "),
         ("render a.png -o a.png", "a.png: unknown format"),
@@ -145,6 +227,14 @@ fn a_bad_file_or_option_gets_one_line_and_writes_nothing() {
         ("render square.gltf -o a.png --simd mmx", "portable"),
         ("render square.gltf -o a.png --tile-cache 1", "needs --memory cell"),
         ("render square.gltf -o a.png --sise 1x1", "--size"),
+        ("render square.gltf -o a.png --workers -1", "expected a count from 1 to 1024"),
+        ("render square.gltf -o a.png --camera -1", "expected an index from 0"),
+        ("render square.gltf -o a.png --camera all", "'all' is for bench"),
+        ("render missing.glb -o a.png --tile-cache 4", "cerium: --tile-cache needs"),
+        ("bench missing.glb --tile-cache 4", "cerium: --tile-cache needs"),
+        (&format!("render missing.glb -o a.png --simd {foreign}"), "cerium: this processor"),
+        (&format!("bench missing.glb --simd {foreign}"), "cerium: this processor"),
+        ("bench square.gltf --workers -1", "expected a count from 1 to 1024"),
         ("bench square.gltf --frames 0", "--frames"),
         ("bench square.gltf --workers 1,,2", "--workers"),
         ("bench square.gltf --screenshot a.png --plot b.png", "must end in .svg"),
@@ -160,8 +250,12 @@ fn a_bad_file_or_option_gets_one_line_and_writes_nothing() {
 
 #[test]
 fn the_last_timed_frame_is_renders_picture() {
-    let sandbox = sandbox();
-    for (frames, camera) in [(1, 0), (2, 1), (4, 0), (5, 1)] {
+    let mut model = square();
+    // Camera 2 now shows the square too, in the middle.
+    model["nodes"][3]["translation"] = json!([0.5, 0.5, 5]);
+    let sandbox = Sandbox::new();
+    sandbox.write("square.gltf", model.to_string());
+    for (frames, camera) in [(1, 0), (2, 1), (3, 2), (4, 0), (5, 1)] {
         let model = "square.gltf --size 300x20";
         sandbox.succeed(&format!("render {model} --camera {camera} -o a.png"));
         sandbox

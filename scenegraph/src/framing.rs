@@ -13,6 +13,8 @@ const ELEVATION: f32 = 22f32.to_radians();
 const Y_FOV: f32 = 30f32.to_radians();
 /// The share of the frame's width or height that the model takes.
 const FILL: f32 = 0.9;
+/// Within this many times its size of the origin, rounding moves a model by well under a pixel.
+const REMOTE: f32 = 100.0;
 
 /// How far the vertices reach along the outward normal of each plane, in the camera's axes.
 #[derive(Clone, Copy)]
@@ -39,6 +41,21 @@ impl Reach {
             negative: self.negative.max(other.negative),
         }
     }
+}
+
+/// The middle of the meshes, if that is far from the origin for their size.
+pub(crate) fn remote_center(meshes: &[(&Mesh, Affine3A)]) -> Option<Vec3> {
+    let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+    for (mesh, world) in meshes {
+        // Two opposite corners of each box are estimate enough.
+        let corners = [mesh.bounds().min, mesh.bounds().max].map(|at| world.transform_point3(at));
+        for corner in corners.into_iter().filter(|corner| corner.is_finite()) {
+            (min, max) = (min.min(corner), max.max(corner));
+        }
+    }
+    let center = min.midpoint(max);
+    let is_remote = center.abs().max_element() > REMOTE * (max - min).max_element();
+    (center.is_finite() && is_remote).then_some(center)
 }
 
 pub(crate) fn three_quarter_view(meshes: &[(&Mesh, Affine3A)], aspect: f32) -> Option<Camera> {

@@ -6,7 +6,7 @@
 use std::ops::{Index, IndexMut, Range};
 use std::sync::OnceLock;
 
-use cerium_rendering::glam::Affine3A;
+use cerium_rendering::glam::{Affine3A, Vec3A};
 use cerium_rendering::{Camera, DrawList, Light, Projection};
 use cerium_taskmanager::TaskManager;
 use slotmap::{SecondaryMap, SlotMap};
@@ -111,6 +111,18 @@ impl SceneGraph {
     pub fn camera(&self, index: usize) -> Option<Camera> {
         let &(node, projection) = self.plan().cameras().get(index)?;
         Some(Camera { pose: self.inherited(node), projection })
+    }
+
+    /// Moves a scene that is far from the origin for its size, such as one in map coordinates, to
+    /// the origin, by shifting all its roots alike. Any other scene is left exactly as it is.
+    ///
+    /// Call it before [`Self::framing_camera`]: far out, 32-bit floats are too coarse to aim with.
+    pub fn recenter(&mut self) {
+        if let Some(center) = framing::remote_center(&self.walk().placed_meshes()) {
+            for root in self.tree.roots() {
+                self.nodes[root].transform.translation -= Vec3A::from(center);
+            }
+        }
     }
 
     /// A three-quarter view that fills a frame of this width-to-height ratio with the whole scene,

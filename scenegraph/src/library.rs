@@ -49,7 +49,7 @@ impl Library {
         Ok(Self { originals, by_name, warnings })
     }
 
-    /// What the file holds that will not be drawn, a sentence each.
+    /// What the file holds that will not be drawn as it was meant, a sentence each.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

@@ -76,6 +76,10 @@ impl Tree {
         self.lineage(node).zip(self.subtree(top)).any(|(ancestor, _)| ancestor == top)
     }
 
+    pub fn roots(&self) -> impl Iterator<Item = NodeId> {
+        successors(self.roots.first, |&root| self.links[root].next)
+    }
+
     /// Every node, each before its children.
     pub fn depth_first(&self) -> impl Iterator<Item = NodeId> {
         successors(self.roots.first, |&node| self.after(node, None))

@@ -206,3 +206,87 @@ fn a_buffer_in_flight_is_reused_only_behind_a_fence_a_barrier_or_a_wait() {
 fn there_are_32_tags() {
     Tag::new(32);
 }
+
+#[test]
+fn only_the_direct_model_lends_main_memory() {
+    let main = [1u32, 2, 3];
+    let (direct, cell) = (Spe::new(MemoryModel::Direct), cell());
+    assert!(std::ptr::eq(direct.borrow(Ea::new(&main[..])).unwrap(), &main[..]));
+    assert_eq!(cell.borrow(Ea::new(&main[..])), None);
+    assert_eq!([traffic(&direct), traffic(&cell)], [[0; 3]; 2]);
+}
+
+#[test]
+fn a_gather_is_one_list_with_one_wait() {
+    let main = main_memory();
+    let (records, _) = main.0.as_chunks::<64>();
+    for model in MODELS {
+        let spe = Spe::new(model);
+        let local = spe.alloc::<[u8; 64]>(4).unwrap();
+        spe.gather(Ea::new(records), local.iter_mut().zip([]));
+        spe.gather(Ea::new(records), local.iter_mut().zip([624, 0, 7, 7]));
+        assert_eq!(local, [records[624], records[0], records[7], records[7]]);
+        let (moved, nanoseconds) = match model {
+            MemoryModel::Direct => ([0; 3], 0),
+            MemoryModel::Cell => ([4, 256, 0], 100 + 10),
+        };
+        assert_eq!(traffic(&spe), moved);
+        assert_eq!(spe.counters().dma_wait, Duration::from_nanos(nanoseconds));
+    }
+}
+
+#[test]
+fn a_gather_keeps_the_cells_rules() {
+    let (spe, main) = (cell(), main_memory());
+    let (bytes, triples) = (Ea::new(&main.0[..]), Ea::new(main.0.as_chunks::<3>().0));
+    let list = |count| spe.gather(bytes, spe.alloc(count).unwrap().iter_mut().zip(0..));
+    assert_eq!(refusal(|| list(2048)), None);
+    assert!(refusal(|| list(2049)).unwrap().contains("at most 2048 elements"));
+    let odd = refusal(|| spe.gather(triples, spe.alloc(1).unwrap().iter_mut().zip(0..)));
+    assert!(odd.unwrap().contains("illegal DMA of 3 bytes"));
+    let outside = refusal(|| spe.gather(bytes, [(&mut 0, 0)]));
+    assert!(outside.unwrap().contains("not in this SPE's local store"));
+}
+
+#[test]
+fn rows_land_at_any_alignment_and_leave_the_gaps_alone() {
+    /// No row holds this byte.
+    const GAP: u8 = 0xff;
+    let shapes = [(0, 5), (1, 1), (15, 16), (64, 64), (64, 65), (127, 192), (200, 333), (256, 256)];
+    for (model, streaming) in MODELS.into_iter().flat_map(|model| [(model, false), (model, true)]) {
+        let spe = Spe::new(model);
+        let local = spe.alloc::<u8>(3 * 256).unwrap();
+        local.copy_from_slice(&main_memory().0[..3 * 256]);
+        let mut main = [GAP; 1024];
+        for (length, stride) in shapes {
+            let rows = [0, 1, 2].map(|row| &local[row * length..][..length]);
+            // Every place in a cache line.
+            for start in 0..64 {
+                let mut expected = [GAP; 1024];
+                for (index, row) in rows.iter().enumerate() {
+                    expected[start + index * stride..][..length].copy_from_slice(row);
+                }
+                main.fill(GAP);
+                let before = spe.counters().bytes_out;
+                let to = EaMut::new(&mut main[start..][..2 * stride + length]);
+                spe.put_rows(&rows, to, stride, streaming);
+                assert!(main == expected, "{model}, {streaming}: {length} of {stride} at {start}");
+                let counted = if model == MemoryModel::Cell { 3 * length as u64 } else { 0 };
+                assert_eq!(spe.counters().bytes_out - before, counted);
+            }
+        }
+    }
+}
+
+#[test]
+fn each_aligned_row_is_one_transfer_and_rows_may_not_overlap() {
+    for streaming in [false, true] {
+        let (spe, mut main) = (cell(), main_memory());
+        let row = &*spe.alloc::<u8>(256).unwrap();
+        spe.put_rows(&[row; 3], EaMut::new(&mut main.0[..]), 1024, streaming);
+        assert_eq!(traffic(&spe), [3, 0, 768]);
+        assert_eq!(spe.counters().dma_wait, Duration::from_nanos(3 * (100 + 10)));
+        let overlap = || spe.put_rows(&[row; 2], EaMut::new(&mut main.0[..]), 255, streaming);
+        assert_eq!(refusal(overlap).unwrap(), "rows are longer than their stride");
+    }
+}

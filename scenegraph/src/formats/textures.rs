@@ -36,6 +36,8 @@ impl Source<'_> {
 
     fn textures(&self, options: LoadOptions) -> Result<Vec<Arc<Texture>>> {
         let mut reader = self.reader()?;
+        let is_cut = reader.format() == Some(ImageFormat::Jpeg) && !jpeg_is_whole(&self.file);
+        ensure!(!is_cut, "damaged image: the JPEG file is cut short");
         // The size has passed our own limits, which are above the decoder's.
         reader.no_limits();
         let image = reader.decode().map_err(flatten)?.into_rgba8();
@@ -51,6 +53,24 @@ impl Source<'_> {
         let format = image::guess_format(&self.file).ok().filter(ImageFormat::reading_enabled);
         let format = format.context("not a PNG, JPEG or BMP file")?;
         Ok(ImageReader::with_format(Cursor::new(&self.file), format))
+    }
+}
+
+/// Whether the markers lead to the end of the image. The decoder would fill what is missing with
+/// grey. A search for the last marker will not do: a thumbnail has one too, and anything may follow.
+fn jpeg_is_whole(file: &[u8]) -> bool {
+    let mut rest = file;
+    loop {
+        rest = match *rest {
+            [] => return false,
+            [0xff, 0xd9, ..] => return true,
+            // A segment, whose length counts its own two bytes.
+            [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => {
+                rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default()
+            }
+            // Coded data, padding, or a marker that stands alone.
+            _ => &rest[1..],
+        };
     }
 }
 

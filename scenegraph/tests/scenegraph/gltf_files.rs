@@ -1,6 +1,8 @@
 //! Containers, and the files that a model may and may not read.
 
 use cerium_scenegraph::{Library, Result};
+use image::codecs::jpeg::JpegEncoder;
+use image::{Rgb, RgbImage};
 use serde_json::json;
 
 use crate::support::*;
@@ -98,4 +100,23 @@ fn what_is_not_drawn_is_not_read() {
     file.json["materials"] = json!([{"normalTexture": {"index": 0}}]);
     file.json["buffers"] = json!([{}, {"uri": "missing.bin"}]);
     assert_triangle(file.load());
+}
+
+#[test]
+fn a_jpeg_may_have_bytes_after_its_end_but_none_missing() {
+    let noise = RgbImage::from_fn(24, 16, |x, y| Rgb([(x * y * 97) as u8, (x * 83) as u8, 0]));
+    let mut plain = Vec::new();
+    JpegEncoder::new(&mut plain).encode_image(&noise).unwrap();
+    // A comment that holds an end-of-image marker, as a thumbnail does.
+    let jpeg = [&plain[..2], &[0xff, 0xfe, 0, 4, 0xff, 0xd9], &plain[2..]].concat();
+    let model = Gltf::textured("a.jpg").glb();
+    let load = |jpeg: &[u8]| load_first(&[("model.glb", &model), ("a.jpg", jpeg)]);
+
+    for trailer in [&b""[..], b"\0\0\0", b"\xff\xd8\xff\xda and a film"] {
+        let list = draw_list(&scene(&load(&[&jpeg, trailer].concat()).unwrap()));
+        assert_eq!(material(&list, 0).texture.as_ref().unwrap().size(), [24, 16]);
+    }
+    for length in 3..jpeg.len() {
+        assert_refused(load(&jpeg[..length]), "image 0: \"a.jpg\": damaged image");
+    }
 }

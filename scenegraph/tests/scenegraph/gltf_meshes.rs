@@ -180,3 +180,37 @@ fn textures_are_shared_only_if_sampled_alike() {
     assert_eq!((first.size(), second.sampler()), ([3, 5], Sampler::default()));
     assert!(Arc::ptr_eq(&second, &third));
 }
+
+#[test]
+fn each_omission_gets_its_own_warning() {
+    let mut file = Gltf::textured("unread.png");
+    let pair = file.accessor(&[0u8, 1], UNSIGNED_BYTE, "SCALAR");
+    file.json["meshes"][0]["primitives"] = json!([
+        {"attributes": {}},
+        {"attributes": {"NORMAL": 0}},
+        {"attributes": {"POSITION": 0}, "indices": pair},
+        {"attributes": {"POSITION": 0, "TEXCOORD_1": 1}, "material": 0},
+    ]);
+    assert_eq!(world_corners(&file.draw_list()), TRIANGLE);
+    let expected = [
+        "a primitive without POSITION is not drawn (primitives affected: 2)",
+        "a primitive of fewer than three vertices is not drawn (primitives affected: 1)",
+        "a primitive without its texture's TEXCOORD set is drawn untextured (primitives affected: 1)",
+    ];
+    assert_eq!(file.load().unwrap().warnings(), expected);
+}
+
+#[test]
+fn a_specular_glossiness_material_shows_its_diffuse_colour() {
+    const EXTENSION: &str = "KHR_materials_pbrSpecularGlossiness";
+    let mut file = Gltf::textured(&data_uri(&png(4, 2)));
+    let diffuse = json!({"diffuseFactor": [0.5, 0.25, 1, 0.75], "diffuseTexture": {"index": 0}});
+    file.json["extensionsRequired"] = json!([EXTENSION]);
+    file.json["materials"] = json!([{
+        "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]},
+        "extensions": {EXTENSION: diffuse},
+    }]);
+    let list = file.draw_list();
+    assert_eq!(material(&list, 0).color, [0.5, 0.25, 1.0, 0.75]);
+    assert_eq!(material(&list, 0).texture.as_ref().unwrap().size(), [4, 2]);
+}

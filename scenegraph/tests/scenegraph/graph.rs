@@ -164,3 +164,14 @@ fn framing_fills_nine_tenths_of_the_frame_at_any_scale() {
     }
     assert_eq!(SceneGraph::new().framing_camera(1.0), None);
 }
+
+#[test]
+fn recentering_moves_only_a_remote_scene() {
+    for (x, expected) in [(50.0, [50.0, 53.0]), (5e6, [-2.0, 1.0])] {
+        let (mut scene, roots) = triangles(2);
+        scene[roots[0]].transform = Affine3A::from_translation(Vec3::X * x);
+        scene[roots[1]].transform = Affine3A::from_translation(Vec3::X * (x + 3.0));
+        scene.recenter();
+        assert_eq!([0, 1].map(|at| scene[roots[at]].transform.translation.x), expected);
+    }
+}

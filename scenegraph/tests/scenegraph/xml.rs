@@ -101,7 +101,9 @@ fn each_fault_is_named() {
     for (from, to, cause) in [
         ("OBJECT-3D", "svg", "line 1: the root is <svg>"),
         ("</OBJECT-3D>", "", "the file ends inside <OBJECT-3D>"),
-        ("</texture>", "</normal>", "line 4: surface \"a\""),
+        ("</texture>", "</normal>", "line 4: surface \"a\": ill-formed XML: expected `</texture>`"),
+        ("</OBJECT-3D>", "<surface", "syntax error: tag not closed"),
+        ("</OBJECT-3D>", "<!-- x", "syntax error: comment not closed"),
         ("texture>", "uv>", "not <uv>"),
         (TEXTURE, COORDINATE, "two <coordinate> elements"),
         ("name=\"b\"", "", "line 6: a <surface> has no name"),
@@ -121,4 +123,10 @@ fn each_fault_is_named() {
     ] {
         assert_refused(load("model.xml", good.replace(from, to)), cause);
     }
+}
+
+#[test]
+fn an_unknown_image_name_is_harmless_without_texture_coordinates() {
+    let list = list_of(document(&[surface("a", "NULL", "<image name='x'/>")]));
+    assert!(material(&list, 0).texture.is_none());
 }

@@ -34,6 +34,7 @@ pub struct Look {
     shadows: String,
     /// Draws every texture from this tapestry: 0 is the full image, and each level halves it.
     #[arg(long, value_name = "LEVEL", value_parser = value_parser!(u8).range(0..=14))]
+    #[arg(allow_negative_numbers = true)]
     pub tapestry: Option<u8>,
 }
 
@@ -49,6 +50,7 @@ pub struct Machine {
     pub simd: SimdLevel,
     /// How many texture tiles an SPE caches under `--memory cell`, from 1 to 128 [default: 128].
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=128))]
+    #[arg(allow_negative_numbers = true)]
     tile_cache: Option<u8>,
 }
 

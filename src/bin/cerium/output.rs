@@ -2,45 +2,71 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::iter::successors;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use cerium::rendering::Frame;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
+use tempfile::NamedTempFile;
+
+/// More symbolic links in a row than an operating system follows.
+const MAX_LINKS: usize = 64;
 
 /// A file that has been checked before any work is spent on its contents.
 pub struct Output {
-    path: PathBuf,
+    /// As the user wrote it.
+    name: PathBuf,
+    /// Where its symbolic links lead, whether or not a file is there yet.
+    target: PathBuf,
 }
 
 impl Output {
     pub fn new(path: &Path, extension: &str) -> Result<Self> {
-        let check = || {
-            let matches = path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
-            ensure!(matches, "the name must end in .{extension}");
-            ensure!(folder(path).is_dir(), "its folder does not exist");
-            ensure!(path.is_file() || !path.exists(), "it is not an ordinary file");
-            Ok(Self { path: path.to_owned() })
-        };
-        check().with_context(|| cannot_write(path))
+        let follow = |link: &PathBuf| Some(folder(link).join(link.read_link().ok()?));
+        let target = successors(Some(path.to_owned()), follow).take(MAX_LINKS).last();
+        let output = Self { name: path.to_owned(), target: target.unwrap_or_default() };
+        output.check(extension).with_context(|| cannot_write(path))?;
+        Ok(output)
     }
 
     /// Fills a temporary file beside the output, and only then gives it the output's name.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let write = || -> Result<()> {
-            // Writes through a symbolic link, instead of replacing it.
-            let path = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
-            // Made by `File`, so that it has the permissions of any other new file.
-            let create = |name: &Path| File::create_new(name);
-            let mut file = tempfile::Builder::new().make_in(folder(&path), create)?;
-            let mut writer = BufWriter::new(file.as_file_mut());
-            fill(&mut writer)?;
-            writer.into_inner().map_err(io::IntoInnerError::into_error)?;
-            file.persist(&path).map_err(|failure| failure.error)?;
+            // Encoding is the slow part, and an interruption during it should leave no file behind.
+            let mut contents = Vec::new();
+            fill(&mut contents)?;
+            let mut file = self.temporary()?;
+            if let Ok(replaced) = self.target.metadata() {
+                file.as_file().set_permissions(replaced.permissions())?;
+            }
+            file.as_file_mut().write_all(&contents)?;
+            file.persist(&self.target).map_err(|failure| failure.error)?;
             Ok(())
         };
-        write().with_context(|| cannot_write(&self.path))
+        write().with_context(|| cannot_write(&self.name))
+    }
+
+    fn check(&self, extension: &str) -> Result<()> {
+        let matches = self.name.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+        ensure!(matches, "the name must end in .{extension}");
+        ensure!(folder(&self.target).is_dir(), "its folder does not exist");
+        match self.target.metadata() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            existing => {
+                ensure!(existing?.is_file(), "it is not an ordinary file");
+                File::options().write(true).open(&self.target)?;
+            }
+        }
+        // Only trying tells whether a folder takes new files.
+        Ok(self.temporary()?.close()?)
+    }
+
+    fn temporary(&self) -> io::Result<NamedTempFile> {
+        // Made by `File`, so that it has the permissions of any other new file.
+        let create = |name: &Path| File::create_new(name);
+        tempfile::Builder::new().prefix(".cerium-").make_in(folder(&self.target), create)
     }
 }
 

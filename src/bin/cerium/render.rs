@@ -6,7 +6,6 @@ use std::io::{IsTerminal, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use cerium::prelude::{Frame, Renderer, TaskManager};
 use clap::Args;
 
 use crate::messages;
@@ -25,10 +24,11 @@ pub struct Options {
     #[arg(long, short, value_name = "X.png")]
     output: PathBuf,
     /// Looks through the file's camera of this index, instead of framing the model.
-    #[arg(long, value_name = "K")]
+    #[arg(long, value_name = "K", value_parser = camera_index, allow_negative_numbers = true)]
     camera: Option<usize>,
     /// How many threads compute [default: one for each core].
     #[arg(long, value_name = "N", value_parser = options::worker_count)]
+    #[arg(allow_negative_numbers = true)]
     workers: Option<usize>,
     #[command(flatten)]
     look: Look,
@@ -43,7 +43,8 @@ pub fn run(options: &Options) -> Result<()> {
     let (manager, mut renderer) = options.machine.start(workers)?;
 
     let mut render = |model: &Path, output: &Option<Output>| {
-        let frame = draw(model, options, &manager, &mut renderer)?;
+        let stage = Stage::load(model, options.camera.map(CameraChoice::One), &options.look)?;
+        let frame = stage.draw(&manager, &mut renderer, 0)?;
         match output {
             Some(file) => file.write(|writer| write_png(&frame, writer)),
             None => write_stdout(|writer| write_png(&frame, writer)),
@@ -59,20 +60,9 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn draw(
-    model: &Path,
-    options: &Options,
-    manager: &TaskManager,
-    renderer: &mut Renderer,
-) -> Result<Frame<'static>> {
-    let stage = Stage::load(model, options.camera.map(CameraChoice::One), &options.look)?;
-    let mut frame = options.look.size.frame()?;
-    let drawn = stage.draw_list(manager, 0).and_then(|list| Ok(renderer.draw(&list, &mut frame)?));
-    drawn.with_context(|| model.display().to_string())?;
-    if frame.pixels().as_chunks().0.iter().all(|pixel| *pixel == options.look.background) {
-        messages::warning(model, "the picture is blank: no visible surface faces the camera");
-    }
-    Ok(frame)
+fn camera_index(text: &str) -> Result<usize> {
+    ensure!(text != "all", "render draws one picture, so it takes one index; 'all' is for bench");
+    text.parse().ok().context("expected an index from 0")
 }
 
 /// Each model's output file, or `None` for standard output.

@@ -37,6 +37,7 @@ enum View {
 }
 
 pub struct Stage<'a> {
+    model: &'a Path,
     scene: SceneGraph,
     view: View,
     look: &'a Look,
@@ -44,15 +45,15 @@ pub struct Stage<'a> {
 
 impl<'a> Stage<'a> {
     /// Without a choice of camera, the model is framed automatically.
-    pub fn load(model: &Path, choice: Option<CameraChoice>, look: &'a Look) -> Result<Self> {
+    pub fn load(model: &'a Path, choice: Option<CameraChoice>, look: &'a Look) -> Result<Self> {
         let library = Library::load_with(model, LoadOptions { tapestry: look.tapestry })?;
         let mut scene = SceneGraph::new();
         scene.spawn_all(&library);
         for warning in library.warnings() {
             messages::warning(model, warning);
         }
-        let view = view(&scene, choice, look).with_context(|| model.display().to_string())?;
-        Ok(Self { scene, view, look })
+        let view = view(&mut scene, choice, look).with_context(|| model.display().to_string())?;
+        Ok(Self { model, scene, view, look })
     }
 
     /// How many frames it takes to look through every chosen camera.
@@ -68,7 +69,7 @@ impl<'a> Stage<'a> {
         let camera = match &self.view {
             View::Framed(camera) => *camera,
             View::Cameras(indices) => {
-                let camera = self.scene.camera(indices.start + frame % indices.len());
+                let camera = self.scene.camera(camera_of(frame, indices));
                 camera.expect("the indices were checked on loading")
             }
         };
@@ -77,11 +78,38 @@ impl<'a> Stage<'a> {
         list.background = self.look.background;
         Ok(list)
     }
+
+    /// Draws the frame of this number, and warns if it shows only the background.
+    pub fn draw(
+        &self,
+        manager: &TaskManager,
+        renderer: &mut Renderer,
+        number: usize,
+    ) -> Result<Frame<'static>> {
+        let mut frame = self.look.size.frame()?;
+        self.draw_list(manager, number)
+            .and_then(|list| Ok(renderer.draw(&list, &mut frame)?))
+            .with_context(|| self.model.display().to_string())?;
+        if frame.pixels().as_chunks().0.iter().all(|pixel| *pixel == self.look.background) {
+            let camera = match &self.view {
+                View::Framed(_) => "the camera".to_owned(),
+                View::Cameras(indices) => format!("camera {}", camera_of(number, indices)),
+            };
+            let warning = format!("the picture is blank: no visible surface faces {camera}");
+            messages::warning(self.model, &warning);
+        }
+        Ok(frame)
+    }
 }
 
-fn view(scene: &SceneGraph, choice: Option<CameraChoice>, look: &Look) -> Result<View> {
+fn camera_of(frame: usize, indices: &Range<usize>) -> usize {
+    indices.start + frame % indices.len()
+}
+
+fn view(scene: &mut SceneGraph, choice: Option<CameraChoice>, look: &Look) -> Result<View> {
     match (choice, scene.camera_count()) {
         (None, _) => {
+            scene.recenter();
             let camera = scene.framing_camera(look.size.width as f32 / look.size.height as f32);
             camera
                 .map(View::Framed)

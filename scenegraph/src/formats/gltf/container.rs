@@ -10,8 +10,9 @@ use super::schema::{BufferView, Document, Preamble};
 use crate::formats::decode_base64;
 use crate::formats::files::Folder;
 
-const SUPPORTED_EXTENSIONS: [&str; 4] = [
+const SUPPORTED_EXTENSIONS: [&str; 5] = [
     "KHR_lights_punctual",
+    "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_texture_transform",

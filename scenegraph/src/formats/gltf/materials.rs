@@ -33,9 +33,10 @@ pub fn build<'a>(
 }
 
 fn material(source: &schema::Material, texture: Option<Arc<Texture>>) -> Material {
+    let (color, _) = source.base_color();
     let cutoff = source.alpha_cutoff.unwrap_or(0.5);
     Material {
-        color: source.pbr_metallic_roughness.base_color_factor.unwrap_or([1.0; 4]),
+        color,
         texture,
         alpha: match source.alpha_mode {
             schema::AlphaMode::Opaque => AlphaMode::Opaque,

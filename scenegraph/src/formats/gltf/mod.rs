@@ -6,6 +6,7 @@ mod materials;
 mod nodes;
 mod primitive;
 mod schema;
+mod warnings;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use crate::content::Shape;
 use container::Container;
 use primitive::Primitive;
 use schema::Document;
+use warnings::Omissions;
 
 /// A glTF mesh that the scene uses.
 struct UsedMesh<'a> {
@@ -26,8 +28,6 @@ struct UsedMesh<'a> {
     instances: u64,
     /// Those that can be drawn, each with its index.
     primitives: Vec<(usize, Primitive<'a>)>,
-    /// How many cannot.
-    skipped: usize,
 }
 
 pub(super) fn load(bytes: &[u8], folder: &Folder, options: LoadOptions) -> Result<Model> {
@@ -37,45 +37,33 @@ pub(super) fn load(bytes: &[u8], folder: &Folder, options: LoadOptions) -> Resul
     let mut originals = try_map(&visits, |visit| nodes::original(document, visit))?;
     let node_meshes = || visits.iter().map(|visit| document.nodes.0[visit.node].mesh);
 
-    let meshes = used_meshes(document, node_meshes().flatten())?;
+    let mut omissions = Omissions::default();
+    let meshes = used_meshes(document, node_meshes().flatten(), &mut omissions)?;
     check_limits(&meshes)?;
     let shapes = build_shapes(&file, &meshes, options)?;
     for (original, mesh) in originals.iter_mut().zip(node_meshes()) {
         original.content.shape = mesh.map(|mesh| Arc::clone(&shapes[&mesh]));
     }
-    Ok(Model { originals, warnings: warnings(document, &meshes) })
+    let warnings = warnings::list(document, &originals, omissions);
+    Ok(Model { originals, warnings })
 }
 
-/// Tells of the geometry that the picture will lack.
-fn warnings(document: &Document, meshes: &[UsedMesh]) -> Vec<String> {
-    const INSTANCING: &str = "EXT_mesh_gpu_instancing";
-    let mut warnings = Vec::new();
-    let skipped: usize = meshes.iter().map(|mesh| mesh.skipped).sum();
-    if skipped > 0 {
-        warnings.push(format!("points and lines are not drawn (primitives left out: {skipped})"));
-    }
-    if document.extensions_used.iter().any(|name| name == INSTANCING) {
-        warnings.push(format!("{INSTANCING} is not supported: each node is drawn once"));
-    }
-    warnings
-}
-
-fn used_meshes(
-    document: &Document,
+fn used_meshes<'a>(
+    document: &'a Document,
     uses: impl Iterator<Item = usize>,
-) -> Result<Vec<UsedMesh<'_>>> {
+    omissions: &mut Omissions,
+) -> Result<Vec<UsedMesh<'a>>> {
     let mut instances = BTreeMap::new();
     uses.for_each(|mesh| *instances.entry(mesh).or_default() += 1);
     let used_mesh = |(index, instances)| {
         document.meshes.read(index, |mesh| {
             let mut primitives = Vec::new();
             for (at, source) in mesh.primitives.iter().enumerate() {
-                let primitive =
-                    Primitive::new(document, source).context(format!("primitive {at}"))?;
+                let primitive = Primitive::new(document, source, omissions)
+                    .context(format!("primitive {at}"))?;
                 primitives.extend(primitive.map(|primitive| (at, primitive)));
             }
-            let skipped = mesh.primitives.len() - primitives.len();
-            Ok(UsedMesh { index, instances, primitives, skipped })
+            Ok(UsedMesh { index, instances, primitives })
         })
     };
     instances.into_iter().map(used_mesh).collect()

@@ -7,6 +7,7 @@ use cerium_rendering::{Geometry, Mesh};
 use super::accessor::Accessor;
 use super::container::Container;
 use super::schema::{self, Document, TextureInfo};
+use super::warnings::{Omission, Omissions};
 
 #[derive(Clone, Copy)]
 enum Topology {
@@ -44,26 +45,39 @@ pub struct Primitive<'a> {
 }
 
 impl<'a> Primitive<'a> {
-    /// `None` if there is nothing to draw: points, lines, or no positions.
-    pub fn new(document: &'a Document, source: &'a schema::Primitive) -> Result<Option<Self>> {
+    /// `None` if there is nothing to draw. Whatever is left out is added to `omissions`.
+    pub fn new(
+        document: &'a Document,
+        source: &'a schema::Primitive,
+        omissions: &mut Omissions,
+    ) -> Result<Option<Self>> {
+        let mut omit = |omission| {
+            omissions.add(omission);
+            Ok(None)
+        };
         let topology = match source.mode {
-            Some(0..=3) => return Ok(None),
+            Some(0..=3) => return omit(Omission::PointsOrLines),
             None | Some(4) => Topology::List,
             Some(5) => Topology::Strip,
             Some(6) => Topology::Fan,
             Some(mode) => bail!("unknown mode {mode}"),
         };
-        let Some(&positions) = source.attributes.get("POSITION") else { return Ok(None) };
+        let Some(&positions) = source.attributes.get("POSITION") else {
+            return omit(Omission::NoPositions);
+        };
         let corners = source.indices.unwrap_or(positions);
         let corners = document.accessors.read(corners, |accessor| Ok(accessor.count))?;
         let triangle_count = topology.triangle_count(corners);
-        let texture = source.material.map_or(Ok(None), |material| {
-            document.materials.read(material, |material| {
-                Ok(material.pbr_metallic_roughness.base_color_texture.as_ref())
-            })
+        if triangle_count == 0 {
+            return omit(Omission::NoTriangle);
+        }
+        let mut texture = source.material.map_or(Ok(None), |material| {
+            document.materials.read(material, |material| Ok(material.base_color().1))
         })?;
-        let texture = texture.filter(|texture| source.attributes.contains_key(&uv_set(texture)));
-        Ok((triangle_count > 0).then_some(Self { source, topology, texture, triangle_count }))
+        if texture.take_if(|texture| !source.attributes.contains_key(&uv_set(texture))).is_some() {
+            omissions.add(Omission::NoUvs);
+        }
+        Ok(Some(Self { source, topology, texture, triangle_count }))
     }
 
     pub fn triangle_count(&self) -> u64 {

@@ -180,18 +180,37 @@ pub struct Primitive {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Material {
-    pub pbr_metallic_roughness: BaseColor,
+    pbr_metallic_roughness: MetallicRoughness,
     pub alpha_mode: AlphaMode,
     pub alpha_cutoff: Option<f32>,
     pub double_sided: bool,
     pub extensions: MaterialExtensions,
 }
 
+impl Material {
+    /// The base colour's factor and texture. Beside the extension, the core's are only a fallback.
+    pub fn base_color(&self) -> ([f32; 4], Option<&TextureInfo>) {
+        let core = &self.pbr_metallic_roughness;
+        let (factor, texture) = match &self.extensions.specular_glossiness {
+            Some(extension) => (extension.diffuse_factor, &extension.diffuse_texture),
+            None => (core.base_color_factor, &core.base_color_texture),
+        };
+        (factor.unwrap_or([1.0; 4]), texture.as_ref())
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct BaseColor {
-    pub base_color_factor: Option<[f32; 4]>,
-    pub base_color_texture: Option<TextureInfo>,
+struct MetallicRoughness {
+    base_color_factor: Option<[f32; 4]>,
+    base_color_texture: Option<TextureInfo>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SpecularGlossiness {
+    diffuse_factor: Option<[f32; 4]>,
+    diffuse_texture: Option<TextureInfo>,
 }
 
 #[derive(Default, Deserialize)]
@@ -207,6 +226,8 @@ pub enum AlphaMode {
 pub struct MaterialExtensions {
     #[serde(rename = "KHR_materials_unlit")]
     pub unlit: Option<IgnoredAny>,
+    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
+    specular_glossiness: Option<SpecularGlossiness>,
 }
 
 #[derive(Deserialize)]

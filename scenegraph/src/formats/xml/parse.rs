@@ -115,7 +115,7 @@ impl<'a> Parser<'a> {
     /// The next start tag, end tag, or end of file.
     fn markup(&mut self) -> Result<Event<'a>> {
         loop {
-            match self.event()? {
+            match self.reader.read_event()? {
                 event @ (Event::Start(_) | Event::End(_) | Event::Eof) => return Ok(event),
                 Event::Text(text) if !text.trim().is_empty() => {
                     bail!("unexpected text \"{:.40}\"", text.trim())
@@ -129,7 +129,7 @@ impl<'a> Parser<'a> {
     fn text(&mut self, tag: &str) -> Result<String> {
         let mut text = String::new();
         loop {
-            match self.event()? {
+            match self.reader.read_event()? {
                 Event::Text(piece) => text.push_str(&piece),
                 Event::CData(piece) => text.push_str(&piece),
                 Event::GeneralRef(reference) => match reference.resolve_char_ref()? {
@@ -144,11 +144,6 @@ impl<'a> Parser<'a> {
                 _ => {}
             }
         }
-    }
-
-    fn event(&mut self) -> Result<Event<'a>> {
-        // The error already quotes its cause, which the chain of causes would print again.
-        self.reader.read_event().map_err(|error| anyhow!("{error}"))
     }
 }
 

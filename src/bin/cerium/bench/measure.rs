@@ -1,6 +1,6 @@
 //! One run: frames drawn into memory on a given number of workers.
 //!
-//! A run makes three passes. The first warms up. The second is timed, with recording off, and gives
+//! A run has three parts. The first warms up. The second is timed, with recording off, and gives
 //! every figure but the tasks' shares. The third is short, and is recorded.
 
 use std::rc::Rc;
@@ -18,6 +18,8 @@ use crate::stage::Stage;
 const FRAMES_IN_FLIGHT: usize = 2;
 /// Enough to make the start and the end of the pipeline insignificant.
 const RECORDED_FRAMES: usize = 48;
+/// An operating system may need this much load before it spreads new threads over its cores.
+const WARM_UP: Duration = Duration::from_millis(300);
 
 pub struct Measurement {
     /// From each timed frame's completion to the next one's. They add up to the wall time.
@@ -52,12 +54,11 @@ impl<'a> Session<'a> {
 
     pub fn measure(mut self) -> Result<Measurement> {
         let (cameras, timed_frames) = (self.stage.camera_count(), self.options.frames as usize);
-        let warm_frames = cameras.max(FRAMES_IN_FLIGHT);
         let recorded_frames = RECORDED_FRAMES.next_multiple_of(cameras).min(timed_frames);
-        let total = warm_frames + timed_frames + FRAMES_IN_FLIGHT + recorded_frames;
+        let total = timed_frames + FRAMES_IN_FLIGHT + recorded_frames;
         self.progress.set_length(total as u64);
 
-        self.pass(warm_frames)?;
+        self.warm_up()?;
         self.manager.reset_counters();
         let frame_times = self.pass(timed_frames)?;
         let counters = self.manager.counters();
@@ -71,7 +72,21 @@ impl<'a> Session<'a> {
         Ok(Measurement { frame_times, counters, last_frame, recording })
     }
 
-    /// Walks and draws `count` frames as a game would, and returns how long each took.
+    /// Draws whole passes over the cameras for at least [`WARM_UP`].
+    fn warm_up(&mut self) -> Result<()> {
+        let frames = self.stage.camera_count().max(FRAMES_IN_FLIGHT);
+        let start = Instant::now();
+        loop {
+            self.progress.inc_length(frames as u64);
+            self.pass(frames)?;
+            if start.elapsed() >= WARM_UP {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Walks and draws `count` frames as a game would, from the first camera on, and returns how
+    /// long each took.
     fn pass(&mut self, count: usize) -> Result<Vec<Duration>> {
         let mut times = Vec::with_capacity(count);
         let mut previous = Instant::now();
