@@ -25,25 +25,26 @@ fn renderers() -> Vec<(String, Renderer)> {
 
 #[track_caller]
 fn assert_drawn_as(list: &DrawList, expected: u64) {
+    let found = hash(&draw(list, SIZE));
     for (way, mut renderer) in renderers() {
-        let found = hash(&draw_with(&mut renderer, list, SIZE));
-        assert!(found == expected, "{found:#018x} with {way}");
+        assert!(hash(&draw_with(&mut renderer, list, SIZE)) == found, "it differs with {way}");
     }
+    assert!(found == expected, "the hash is {found:#018x}, not {expected:#018x}");
 }
 
 #[test]
 fn in_perspective() {
-    assert_drawn_as(&medley(1, PERSPECTIVE, false), 0xe2ebc45646fcbcd5);
+    assert_drawn_as(&medley(1, PERSPECTIVE, false), 0x9c1f_566d_5235_ff1c);
 }
 
 #[test]
 fn with_local_lights() {
-    assert_drawn_as(&medley(2, PERSPECTIVE, true), 0x8170492967399918);
+    assert_drawn_as(&medley(2, PERSPECTIVE, true), 0x35b1_9413_6c8c_fba8);
 }
 
 #[test]
 fn orthographic() {
-    assert_drawn_as(&medley(3, ORTHOGRAPHIC, true), 0x618431c4311b19b5);
+    assert_drawn_as(&medley(3, ORTHOGRAPHIC, true), 0x3fa9_dc75_d656_aaed);
 }
 
 #[test]

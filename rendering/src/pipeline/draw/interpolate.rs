@@ -109,8 +109,8 @@ impl<S: Simd> Interpolator<S> {
             let color =
                 each!(channel in [0, 1, 2, 3] => self.color[channel].at(column) * correction);
             let tint = crate::shading::Fractions::of_linear(color).to_lines();
-            for half in 0..2 {
-                set(&mut varying.tint[half], lanes, tint[half]);
+            for (stored, half) in varying.tint.iter_mut().zip(tint) {
+                set(stored, lanes, half);
             }
         }
     }

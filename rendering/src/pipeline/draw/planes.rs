@@ -167,8 +167,8 @@ impl<'a> PlaneBuilder<'a> {
 
         let weight =
             each!(term in [0, 1, 2] => weights[0][term] + weights[1][term] + weights[2][term]);
-        for term in 0..3 {
-            planes.weight[term].store(weight[term]);
+        for (stored, term) in planes.weight.iter_mut().zip(weight) {
+            stored.store(term);
         }
         if needs.uv {
             let [u, v] = each!(axis in [0, 1] => {

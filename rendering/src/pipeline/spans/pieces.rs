@@ -110,7 +110,7 @@ impl PieceQueue {
             corners = corners >> BAND_SHIFT << BAND_SHIFT | pack.clipped_corners;
             instance |= Triangle::CLIPPED;
         }
-        let sides = u32::from(pack.two_sided) * TWO_SIDED | u32::from(pack.mirrored) * MIRRORED;
+        let sides = u32::from(pack.two_sided) * TWO_SIDED + u32::from(pack.mirrored) * MIRRORED;
         let words = [
             orders,
             u32x16::splat(simd, instance),
