@@ -108,8 +108,7 @@ impl<'a> Pass<'a> {
             })
             .wait_for_all(after)
             .spawn();
-        let stripes =
-            Stripe::cover(self.scene.view.size, self.scene.settings.workers).rev().enumerate();
+        let stripes = Stripe::cover(self.scene.view.size).rev().enumerate();
         let spawn = |(index, stripe)| {
             let after = [polygons].into_iter().chain(earlier_stripes.get(index).copied());
             self.spawn_stripe(spawner, stripe, after)

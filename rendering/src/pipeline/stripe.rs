@@ -8,8 +8,8 @@ use std::ops::Range;
 use super::{BAND_ROWS, REGION_WIDTH, polygon_pack::Rows};
 
 /// Geometry crowds into a few stripes, so there must be many for the workers to finish together.
-const STRIPES_PER_WORKER: usize = 8;
-const MIN_PIXELS: usize = 2048;
+const STRIPES: usize = 48;
+const MIN_PIXELS: usize = 4096;
 
 #[derive(Clone)]
 pub(crate) struct Stripe {
@@ -25,14 +25,11 @@ impl Stripe {
     pub const MAX_REGIONS: usize = 64;
 
     /// The stripes of a frame, from the top.
-    pub fn cover(
-        [width, height]: [u32; 2],
-        workers: usize,
-    ) -> impl DoubleEndedIterator<Item = Self> {
+    pub fn cover([width, height]: [u32; 2]) -> impl DoubleEndedIterator<Item = Self> {
         let across = (width as usize).div_ceil(REGION_WIDTH);
         let bands = (height as usize).div_ceil(BAND_ROWS);
         let worth_a_task = MIN_PIXELS.div_ceil(BAND_ROWS * width as usize);
-        let step = (bands / (STRIPES_PER_WORKER * workers)).max(worth_a_task);
+        let step = bands.div_ceil(STRIPES).max(worth_a_task);
         let step = step.min(Self::MAX_BANDS).min(Self::MAX_REGIONS / across);
         (0..bands)
             .step_by(step)

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Wrap,
     simd::*,
-    texture::{SUBTEXELS, TILE_STEP, TextureHeader},
+    texture::{SUBTEXELS, TILE_STEP, Tapestries, TextureHeader},
 };
 
 /// Where one fragment's samples lie.
@@ -46,24 +46,26 @@ pub(super) fn address<S: Simd>(
     choice: Choice,
     taps: &mut [Taps],
 ) {
-    let tapestries = &header.tapestries;
+    let Tapestries { size: [width, height], tile_strides, first_texel } = &header.tapestries;
+    let tables = [width, height, tile_strides, first_texel];
     let within_tile: i16x32<S> = u32x16::splat(simd, 1 | 8 << 16).bitcast();
     for (fragment, taps) in fragments.iter().zip(taps) {
         let varying = varyings.of(fragment);
         let footprint = varying.footprint.load(simd);
         let level = ((ideal_level(header, footprint) + choice as i32) >> 24).bitcast();
-        let [x, y]: [i32x16<S>; 2] = each!(axis in [0, 1] => {
-            let side: f32x16<S> = lookup_16(&tapestries.size[axis], level).bitcast();
+        let [width, height, strides, first_texel] = lookup_16(tables, level);
+        let [x, y]: [i32x16<S>; 2] = each!((axis, side) in [(0, width), (1, height)] => {
+            let side: f32x16<S> = side.bitcast();
             // The frame adds one texel, and a texel's centre takes half off.
             wrap(varying.uv[axis].load(simd), header.wrap(axis)).fma(side, ROUNDER + SUBTEXELS / 2.0).bitcast()
         });
 
         let texel = pair(x >> 8 & 0xffff, y >> 8);
         let tile = divide_by_tile_step(texel);
-        let strides: i16x32<S> = lookup_16(&tapestries.tile_strides, level).bitcast();
+        let strides: i16x32<S> = strides.bitcast();
         let corners = (tile.pairwise_dot_product(strides) << 6)
             + (texel - tile * TILE_STEP as i16).pairwise_dot_product(within_tile);
-        let corners = corners.bitcast::<u32x16<S>>() + lookup_16(&tapestries.first_texel, level);
+        let corners = corners.bitcast::<u32x16<S>>() + first_texel;
         // Other lanes hold what other surfaces left there, and would fetch tiles for nothing.
         taps.corners.store(fragment.mask(simd).select(corners, u32x16::splat(simd, 0)));
 

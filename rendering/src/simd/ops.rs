@@ -87,34 +87,59 @@ pub(crate) fn scale<S: Simd>(value: i16x32<S>, fraction: i16x32<S>) -> i16x32<S>
     }
 }
 
-/// `table[index % 16]` in each lane.
+/// `table[index % 16]` in each lane, for each table.
 #[inline(always)]
-pub(crate) fn lookup_16<S: Simd>(table: &Words, index: u32x16<S>) -> u32x16<S> {
-    let simd = index.simd;
+pub(crate) fn lookup_16<S: Simd, const N: usize>(
+    tables: [&Words; N],
+    index: u32x16<S>,
+) -> [u32x16<S>; N] {
+    let (simd, mut found) = (index.simd, [index; N]);
     match simd.level() {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: the level proves that the instruction exists.
         Level::Avx512(_) => unsafe {
-            vector(simd, _mm512_permutexvar_epi32(registers(index), must_cast(*table)))
+            for (found, table) in found.iter_mut().zip(tables) {
+                *found =
+                    vector(simd, _mm512_permutexvar_epi32(registers(index), must_cast(*table)));
+            }
         },
         #[cfg(target_arch = "x86_64")]
-        // SAFETY: as above.
-        Level::Avx2(_) => unsafe {
-            let [low, high]: [__m256; 2] = must_cast(*table);
-            let [a, b]: [__m256i; 2] = registers(index);
-            vector(simd, [permute_16(low, high, a), permute_16(low, high, b)])
+        // SAFETY: as above. One permute reaches eight entries, which is usually enough.
+        Level::Avx2(_) if (index & 8).simd_eq(0).all_true() => unsafe {
+            let index: [__m256i; 2] = registers(index);
+            for (found, table) in found.iter_mut().zip(tables) {
+                let [first_eight, _]: [__m256i; 2] = must_cast(*table);
+                *found = vector(
+                    simd,
+                    each!(half in [0, 1] => _mm256_permutevar8x32_epi32(first_eight, index[half])),
+                );
+            }
         },
-        _ => u32x16::from_fn(simd, |lane| table.0[index[lane] as usize % LANES]),
+        _ => {
+            for (found, table) in found.iter_mut().zip(tables) {
+                *found = lookup(&table.0, index);
+            }
+        }
     }
+    found
 }
 
-#[cfg(target_arch = "x86_64")]
-#[inline]
-#[target_feature(enable = "avx2")]
-fn permute_16(low: __m256, high: __m256, index: __m256i) -> __m256 {
-    let in_high = _mm256_castsi256_ps(_mm256_slli_epi32::<28>(index));
-    let [low, high] = [_mm256_permutevar8x32_ps(low, index), _mm256_permutevar8x32_ps(high, index)];
-    _mm256_blendv_ps(low, high, in_high)
+/// `table[index % N]` in each lane.
+#[inline(always)]
+fn lookup<S: Simd, const N: usize>(table: &[u32; N], index: u32x16<S>) -> u32x16<S> {
+    let (simd, index) = (index.simd, index & (N as u32 - 1));
+    match simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the level proves that the instruction exists, and every index is below `N`.
+        Level::Avx2(_) => unsafe {
+            let index: [__m256i; 2] = registers(index);
+            vector(
+                simd,
+                each!(half in [0, 1] => _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), index[half])),
+            )
+        },
+        _ => u32x16::from_fn(simd, |lane| table[index[lane] as usize % N]),
+    }
 }
 
 /// `table[index % 64]` in each lane.
@@ -131,14 +156,30 @@ pub(crate) fn lookup_64<S: Simd>(table: &[Words; 4], index: u32x16<S>) -> u32x16
             let high = _mm512_permutex2var_epi32(c, index, d);
             vector(simd, _mm512_mask_blend_epi32(in_high, low, high))
         },
-        _ => {
-            let (table, index): (&[u32; 64], _) = (bytemuck::cast_ref(table), index & 63);
-            let mut found = [0; LANES];
-            for lane in 0..LANES {
-                found[lane] = table[index[lane] as usize % 64];
-            }
-            u32x16::load_array(simd, found)
+        _ => lookup::<S, 64>(bytemuck::cast_ref(table), index),
+    }
+}
+
+/// Writes the kept lanes at word `at` of `lines`, and anything in the rest of a vector's length.
+#[inline(always)]
+pub(crate) fn store_kept<S: Simd>(
+    lines: &mut [Words],
+    at: usize,
+    values: u32x16<S>,
+    kept: mask32x16<S>,
+) {
+    let words: &mut [u32] = &mut bytemuck::cast_slice_mut(lines)[at..at + LANES];
+    match values.simd.level() {
+        // Two stores are cheaper than joining the halves.
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2(_) => {
+            let ((low, high), (in_low, in_high)) =
+                (values.split(), values.simd.split_mask32x16(kept));
+            let middle = (in_low.to_bitmask() as u8).count_ones() as usize;
+            low.compress(in_low).store_slice(&mut words[..LANES / 2]);
+            high.compress(in_high).store_slice(&mut words[middle..middle + LANES / 2]);
         }
+        _ => values.compress(kept).store_slice(words),
     }
 }
 

@@ -46,8 +46,19 @@ proptest! {
     fn lookups_wrap_their_indices(table: [[u32; 16]; 4], indices: [u32; 16]) {
         on_every_level!(simd => {
             let (lines, vector) = (table.map(Words), u32x16::load_array(simd, indices));
-            assert_eq!(*lookup_16(&lines[0], vector), indices.map(|i| table[0][i as usize % 16]));
+            assert_eq!(*lookup_16([&lines[0]], vector)[0], indices.map(|i| table[0][i as usize % 16]));
+            assert_eq!(*lookup_16([&lines[0]], vector & 7)[0], indices.map(|i| table[0][i as usize % 8]));
             assert_eq!(*lookup_64(&lines, vector), indices.map(|i| table.as_flattened()[i as usize % 64]));
+        });
+    }
+
+    #[test]
+    fn kept_lanes_are_stored_in_order(values: [u32; 16], kept: u16, at in 0..=16usize) {
+        let expected: Vec<_> = [0].repeat(at).into_iter().chain(set_bits(kept.into()).map(|lane| values[lane])).collect();
+        on_every_level!(simd => {
+            let mut lines = [Words::default(); 2];
+            store_kept(&mut lines, at, u32x16::load_array(simd, values), mask32x16::from_bitmask(simd, kept.into()));
+            assert_eq!(bytemuck::cast_slice::<_, u32>(&lines)[..expected.len()], expected);
         });
     }
 

@@ -9,8 +9,8 @@ use super::coarse_depth::CoarseDepth;
 use crate::{
     Outputs,
     pipeline::{
-        LANE_COLUMNS, LANE_ROWS, REGION_STEPS, REGION_WIDTH, STEP_WIDTH, TaskResult, View,
-        span_pack::Spans,
+        BAND_ROWS, LANE_COLUMNS, LANE_ROWS, REGION_STEPS, REGION_WIDTH, STEP_WIDTH, TaskResult,
+        View, span_pack::Spans,
     },
     shading::Color,
     simd::*,
@@ -101,9 +101,10 @@ impl<'a, C: Color> Region<'a, C> {
 pub(super) struct SpanWalk<S: Simd> {
     pub steps: Range<usize>,
     pub order: i32x16<S>,
-    /// Counted from each span's start, so that one unsigned comparison tests both ends.
-    along_span: u32x16<S>,
-    length: u32x16<S>,
+    /// Counted from each span's start, so that one comparison tests both ends. Both have their sign
+    /// bit flipped, since not every level compares unsigned numbers.
+    along_span: i32x16<S>,
+    length: i32x16<S>,
     /// Depth is found afresh from the column, as adding it up would drift.
     column: f32x16<S>,
     first_depth: f32x16<S>,
@@ -118,10 +119,9 @@ impl<S: Simd> SpanWalk<S> {
         Self {
             steps: spans.triangle.steps(),
             order: i32x16::splat(simd, spans.triangle.order),
-            along_span: (LANE_COLUMNS.load(simd).to_int::<i32x16<S>>()
-                - widen_twice(simd, &spans.left))
-            .bitcast(),
-            length: widen_twice(simd, &spans.length).bitcast(),
+            along_span: i32x16::from_fn(simd, |lane| i32::MIN + (lane / BAND_ROWS) as i32)
+                - widen_twice(simd, &spans.left),
+            length: widen_twice(simd, &spans.length) ^ i32::MIN,
             column: LANE_COLUMNS.load(simd),
             first_depth: LANE_ROWS.load(simd).fma(plane.per_row, plane.origin),
             depth_per_column: f32x16::splat(simd, plane.per_column),
@@ -136,7 +136,7 @@ impl<S: Simd> SpanWalk<S> {
             self.along_span.simd_lt(self.length),
             at_most(self.column.fma(self.depth_per_column, self.first_depth), self.nearest),
         );
-        self.along_span += STEP_WIDTH as u32;
+        self.along_span += STEP_WIDTH as i32;
         self.column += STEP_WIDTH as f32;
         step
     }

@@ -19,11 +19,6 @@ pub(super) struct TriangleList {
 }
 
 impl TriangleList {
-    #[inline(always)]
-    fn words(&mut self) -> &mut [[u32; LINES * LANES]; 3] {
-        bytemuck::cast_mut(self)
-    }
-
     /// Writes the kept lanes of 16 triangles after the first `count`, and returns the new count.
     #[inline(always)]
     pub fn append<S: Simd>(
@@ -32,8 +27,10 @@ impl TriangleList {
         triangles: [u32x16<S>; 3],
         kept: mask32x16<S>,
     ) -> usize {
-        for (words, vector) in self.words().iter_mut().zip(triangles) {
-            vector.compress(kept).store_slice(&mut words[count..count + LANES]);
+        for (lines, vector) in
+            [&mut self.corners, &mut self.orders, &mut self.rows].into_iter().zip(triangles)
+        {
+            store_kept(lines, count, vector, kept);
         }
         count + kept.to_bitmask().count_ones() as usize
     }
@@ -47,6 +44,7 @@ impl TriangleList {
     /// Replaces the triangles with some of another list's.
     pub fn copy_from(&mut self, other: &Self, triangles: Range<usize>) {
         *self = *other;
-        self.words().iter_mut().for_each(|words| words.copy_within(triangles.clone(), 0));
+        let words: &mut [[u32; LINES * LANES]; 3] = bytemuck::cast_mut(self);
+        words.iter_mut().for_each(|words| words.copy_within(triangles.clone(), 0));
     }
 }

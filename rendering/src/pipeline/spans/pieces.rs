@@ -80,12 +80,8 @@ impl PieceQueue {
             for (in_stripe, band) in (0..).zip(stripe.bands.clone()) {
                 let first_row = (band * BAND_ROWS) as i32;
                 let kept = top.simd_lt(first_row + BAND_ROWS as i32) & bottom.simd_gt(first_row);
-                store_at(
-                    &mut self.listed[0],
-                    count,
-                    corners.compress(kept) | in_stripe << BAND_SHIFT,
-                );
-                store_at(&mut self.listed[1], count, orders.compress(kept));
+                store_kept(&mut self.listed[0], count, corners | in_stripe << BAND_SHIFT, kept);
+                store_kept(&mut self.listed[1], count, orders, kept);
                 count += kept.to_bitmask().count_ones() as usize;
             }
         }
