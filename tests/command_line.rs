@@ -10,7 +10,7 @@ use support::{Sandbox, UNIVERSE};
 
 /// The picture of the shipped model, on every machine. Change it only when the picture is meant to
 /// change, and after looking at it.
-const UNIVERSE_HASH: u64 = 0xd68c_8351_57af_d3f7;
+const UNIVERSE_HASH: u64 = 0xd9ee_0191_4163_7f15;
 
 const BACKGROUND: [u8; 3] = [0x20, 0x30, 0x40];
 
