@@ -5,6 +5,10 @@
 //! no approximate instruction, and pass a float through [`at_least`] and [`at_most`] before they
 //! convert it or look at its bits.
 //!
+//! No code outside this module names an instruction. Each operation here ends with its definition
+//! in plain Rust; what comes before is a faster way to the same bits. The level is a constant in
+//! every kernel, so the `match` costs nothing.
+//!
 //! A kernel's helpers are `#[inline(always)]` or `#[simd]`: any other function is compiled without
 //! the instruction set.
 
@@ -12,10 +16,12 @@ mod doubles;
 mod fused;
 mod lanes;
 mod level;
+mod lookup;
 mod ops;
 mod squares;
 #[cfg(test)]
 mod tests;
+mod transpose;
 
 pub(crate) use doubles::Doubles;
 pub(crate) use fearless_simd::{
@@ -26,5 +32,7 @@ pub(crate) use fused::{Fused, dot};
 pub(crate) use lanes::{Floats, Ints, LANES, Words, each, first_lanes, set_bits};
 pub use level::SimdLevel;
 pub(crate) use level::{Isa, dispatch};
+pub(crate) use lookup::{lookup_16, lookup_64};
 pub(crate) use ops::*;
 pub(crate) use squares::Squares;
+pub(crate) use transpose::{to_fields, to_records};

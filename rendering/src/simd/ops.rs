@@ -1,7 +1,4 @@
-//! The operations that `fearless_simd` lacks. Only this module and `squares` name an instruction.
-//!
-//! Each function ends with its definition in plain Rust; what comes before is a faster way to the
-//! same bits. The level is a constant in every kernel, so the `match` costs nothing.
+//! Single operations that `fearless_simd` lacks.
 
 #![allow(unsafe_code)]
 
@@ -87,79 +84,6 @@ pub(crate) fn scale<S: Simd>(value: i16x32<S>, fraction: i16x32<S>) -> i16x32<S>
     }
 }
 
-/// `table[index % 16]` in each lane, for each table.
-#[inline(always)]
-pub(crate) fn lookup_16<S: Simd, const N: usize>(
-    tables: [&Words; N],
-    index: u32x16<S>,
-) -> [u32x16<S>; N] {
-    let (simd, mut found) = (index.simd, [index; N]);
-    match simd.level() {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: the level proves that the instruction exists.
-        Level::Avx512(_) => unsafe {
-            for (found, table) in found.iter_mut().zip(tables) {
-                *found =
-                    vector(simd, _mm512_permutexvar_epi32(registers(index), must_cast(*table)));
-            }
-        },
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: as above. One permute reaches eight entries, which is usually enough.
-        Level::Avx2(_) if (index & 8).simd_eq(0).all_true() => unsafe {
-            let index: [__m256i; 2] = registers(index);
-            for (found, table) in found.iter_mut().zip(tables) {
-                let [first_eight, _]: [__m256i; 2] = must_cast(*table);
-                *found = vector(
-                    simd,
-                    each!(half in [0, 1] => _mm256_permutevar8x32_epi32(first_eight, index[half])),
-                );
-            }
-        },
-        _ => {
-            for (found, table) in found.iter_mut().zip(tables) {
-                *found = lookup(&table.0, index);
-            }
-        }
-    }
-    found
-}
-
-/// `table[index % N]` in each lane.
-#[inline(always)]
-fn lookup<S: Simd, const N: usize>(table: &[u32; N], index: u32x16<S>) -> u32x16<S> {
-    let (simd, index) = (index.simd, index & (N as u32 - 1));
-    match simd.level() {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: the level proves that the instruction exists, and every index is below `N`.
-        Level::Avx2(_) => unsafe {
-            let index: [__m256i; 2] = registers(index);
-            vector(
-                simd,
-                each!(half in [0, 1] => _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), index[half])),
-            )
-        },
-        _ => u32x16::from_fn(simd, |lane| table[index[lane] as usize % N]),
-    }
-}
-
-/// `table[index % 64]` in each lane.
-#[inline(always)]
-pub(crate) fn lookup_64<S: Simd>(table: &[Words; 4], index: u32x16<S>) -> u32x16<S> {
-    let simd = index.simd;
-    match simd.level() {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: the level proves that the instructions exist.
-        Level::Avx512(_) => unsafe {
-            let ([a, b, c, d], index): ([__m512i; 4], _) = (must_cast(*table), registers(index));
-            let in_high = _mm512_test_epi32_mask(index, _mm512_set1_epi32(32));
-            let low = _mm512_permutex2var_epi32(a, index, b);
-            let high = _mm512_permutex2var_epi32(c, index, d);
-            vector(simd, _mm512_mask_blend_epi32(in_high, low, high))
-        },
-        _ => lookup::<S, 64>(bytemuck::cast_ref(table), index),
-    }
-}
-
 /// Writes the kept lanes at word `at` of `lines`, and anything in the rest of a vector's length.
 #[inline(always)]
 pub(crate) fn store_kept<S: Simd>(
@@ -181,78 +105,6 @@ pub(crate) fn store_kept<S: Simd>(
         }
         _ => values.compress(kept).store_slice(words),
     }
-}
-
-/// Turns 16 records of 8 words, two to a vector, into 8 vectors of one field each.
-#[inline(always)]
-pub(crate) fn to_fields<S: Simd>(mut vectors: [u32x16<S>; 8]) -> [u32x16<S>; 8] {
-    let simd = vectors[0].simd;
-    match simd.level() {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: the level proves that the instructions exist.
-        Level::Avx2(_) => unsafe {
-            let pairs: [[__m256i; 2]; 8] =
-                each!(i in [0, 1, 2, 3, 4, 5, 6, 7] => registers(vectors[i]));
-            let [low, high]: [[__m256i; 8]; 2] = must_cast(pairs);
-            let (low, high) = (transpose_8x8(low), transpose_8x8(high));
-            each!(i in [0, 1, 2, 3, 4, 5, 6, 7] => vector(simd, [low[i], high[i]]))
-        },
-        _ => {
-            for _ in 0..3 {
-                let [a, b, c, d] =
-                    each!(i in [0, 2, 4, 6] => vectors[i].deinterleave(vectors[i + 1]));
-                vectors = [a.0, b.0, c.0, d.0, a.1, b.1, c.1, d.1];
-            }
-            vectors
-        }
-    }
-}
-
-/// The inverse of [`to_fields`].
-#[inline(always)]
-pub(crate) fn to_records<S: Simd>(mut vectors: [u32x16<S>; 8]) -> [u32x16<S>; 8] {
-    let simd = vectors[0].simd;
-    match simd.level() {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: the level proves that the instructions exist.
-        Level::Avx2(_) => unsafe {
-            let records = each!(half in [0, 1] => {
-                transpose_8x8(each!(i in [0, 1, 2, 3, 4, 5, 6, 7] => registers::<S, [__m256i; 2]>(vectors[i])[half]))
-            });
-            let pairs: [[__m256i; 2]; 8] = must_cast(records);
-            each!(i in [0, 1, 2, 3, 4, 5, 6, 7] => vector(simd, pairs[i]))
-        },
-        _ => {
-            for _ in 0..3 {
-                let [a, b, c, d] =
-                    each!(i in [0, 1, 2, 3] => vectors[i].interleave(vectors[i + 4]));
-                vectors = [a.0, a.1, b.0, b.1, c.0, c.1, d.0, d.1];
-            }
-            vectors
-        }
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-#[inline]
-#[target_feature(enable = "avx2")]
-fn transpose_8x8(rows: [__m256i; 8]) -> [__m256i; 8] {
-    let mut quads = rows;
-    for half in [0, 4] {
-        let [a, b, c, d] = [rows[half], rows[half + 1], rows[half + 2], rows[half + 3]];
-        let (ab_low, ab_high) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
-        let (cd_low, cd_high) = (_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
-        quads[half] = _mm256_unpacklo_epi64(ab_low, cd_low);
-        quads[half + 1] = _mm256_unpackhi_epi64(ab_low, cd_low);
-        quads[half + 2] = _mm256_unpacklo_epi64(ab_high, cd_high);
-        quads[half + 3] = _mm256_unpackhi_epi64(ab_high, cd_high);
-    }
-    let mut columns = rows;
-    for i in 0..4 {
-        columns[i] = _mm256_permute2x128_si256::<0x20>(quads[i], quads[i + 4]);
-        columns[i + 4] = _mm256_permute2x128_si256::<0x31>(quads[i], quads[i + 4]);
-    }
-    columns
 }
 
 /// The smallest lane.

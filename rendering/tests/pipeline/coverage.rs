@@ -62,6 +62,47 @@ fn room(seed: u64, scale: Vec3) -> Geometry {
     }
 }
 
+/// Draws each triangle, given its corners and their distances, as an object of its own.
+fn check_against_reference(
+    triangles: &[([reference::Corner; 3], [f32; 3])],
+) -> Result<(), TestCaseError> {
+    let things = triangles.iter().map(|(corners, distances)| {
+        let corner = |i: usize| {
+            let [x, y] = corners[i].map(|value| value as f32 / 256.0);
+            [x, SIZE[1] as f32 - y, -distances[i]]
+        };
+        (soup(&[[0, 1, 2].map(corner)]), flat([1.0; 4]))
+    });
+    let frame = draw(&list_of(pixel_camera(SIZE), things), SIZE);
+    for (index, (x, y)) in pixels(SIZE) {
+        let distance = |(corners, distances): &([reference::Corner; 3], [f32; 3])| {
+            let weights = reference::rasterize(*corners, x, y)?;
+            Some((0..3).map(|i| weights[i] * f64::from(distances[i])).sum::<f64>())
+        };
+        let nearest = triangles.iter().filter_map(distance).reduce(f64::min);
+        let drawn = frame.ids()[index].checked_sub(1).map(|id| distance(&triangles[id as usize]));
+        prop_assert_eq!(drawn.is_some(), nearest.is_some(), "pixel {}, {}", x, y);
+        if let (Some(drawn), Some(nearest)) = (drawn, nearest) {
+            prop_assert!(drawn.is_some_and(|drawn| drawn - nearest < 1e-2), "pixel {}, {}", x, y);
+            prop_assert!((f64::from(frame.depth()[index]) - nearest).abs() < 1e-2);
+        }
+    }
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(seeded(4))]
+
+    /// Many packs to a region, most of them hidden, so that the coarse depth is put to use.
+    #[test]
+    fn deep_overdraw_equals_the_reference(
+        triangles in vec((prop_oneof![screen_triangle(6), screen_triangle(70)], 1.0..90.0f32, uniform3(0.0..30.0f32)), 700),
+    ) {
+        let triangles: Vec<_> = triangles.into_iter().map(|(corners, base, tilt)| (corners, tilt.map(|it| base + it))).collect();
+        check_against_reference(&triangles)?;
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(48))]
 
@@ -69,27 +110,7 @@ proptest! {
     fn coverage_and_depth_equal_the_reference(
         triangles in vec((prop_oneof![screen_triangle(2), screen_triangle(40), screen_triangle(30_000)], uniform3(1.0..100.0f32)), 1..12),
     ) {
-        let things = triangles.iter().map(|(corners, distances)| {
-            let corner = |i: usize| {
-                let [x, y] = corners[i].map(|value| value as f32 / 256.0);
-                [x, SIZE[1] as f32 - y, -distances[i]]
-            };
-            (soup(&[[0, 1, 2].map(corner)]), flat([1.0; 4]))
-        });
-        let frame = draw(&list_of(pixel_camera(SIZE), things), SIZE);
-        for (index, (x, y)) in pixels(SIZE) {
-            let distance = |(corners, distances): &([reference::Corner; 3], [f32; 3])| {
-                let weights = reference::rasterize(*corners, x, y)?;
-                Some((0..3).map(|i| weights[i] * f64::from(distances[i])).sum::<f64>())
-            };
-            let nearest = triangles.iter().filter_map(distance).reduce(f64::min);
-            let drawn = frame.ids()[index].checked_sub(1).map(|id| distance(&triangles[id as usize]));
-            prop_assert_eq!(drawn.is_some(), nearest.is_some(), "pixel {}, {}", x, y);
-            if let (Some(drawn), Some(nearest)) = (drawn, nearest) {
-                prop_assert!(drawn.is_some_and(|drawn| drawn - nearest < 1e-2), "pixel {}, {}", x, y);
-                prop_assert!((f64::from(frame.depth()[index]) - nearest).abs() < 1e-2);
-            }
-        }
+        check_against_reference(&triangles)?;
     }
 
     #[test]
@@ -162,6 +183,35 @@ fn back_faces_are_culled_and_mirroring_keeps_the_front() {
     assert_eq!(seen(turned * mirrored, false), nothing);
     assert_eq!(seen(turned, true), towards_us);
     assert_eq!(seen(turned * mirrored, true), towards_us);
+}
+
+#[test]
+fn a_region_with_more_winners_than_it_can_remember_is_still_right() {
+    let size = [256, 8];
+    let speck = |(x, y): (u32, u32), z| {
+        [[0.1, 0.1], [1.2, 0.1], [0.1, 1.2]].map(|[dx, dy]| [x as f32 + dx, y as f32 + dy, z])
+    };
+    let layer = |z, every: u32| {
+        soup(
+            &pixels(size)
+                .filter(|(_, (x, _))| x % every == 0)
+                .map(|(_, at)| speck(at, z))
+                .collect::<Vec<_>>(),
+        )
+    };
+    // Alpha-tested triangles come after opaque ones, so these win pixels that were already shaded.
+    let tested = Material { alpha: AlphaMode::Mask { cutoff: 0.5 }, ..flat([0.0, 1.0, 0.0, 1.0]) };
+    let frame = draw(
+        &list_of(
+            pixel_camera(size),
+            [(layer(-2.0, 1), flat([1.0, 0.0, 0.0, 1.0])), (layer(-1.0, 3), tested)],
+        ),
+        size,
+    );
+    for (index, (x, _)) in pixels(size) {
+        let expected = if x % 3 == 0 { ([0, 255, 0, 255], 2) } else { ([255, 0, 0, 255], 1) };
+        assert_eq!((colors(&frame)[index], frame.ids()[index]), expected);
+    }
 }
 
 #[test]

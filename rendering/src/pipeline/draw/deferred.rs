@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     pipeline::{
-        REGION_STEPS, TaskResult,
+        REGION_STEPS, STEP_WIDTH, TaskResult,
         span_pack::{SpanPack, Triangle},
     },
     shading::{Color, Fragment, MAX_FRAGMENTS, Needs, Shader},
@@ -84,7 +84,7 @@ impl<'a> Deferred<'a> {
         }
         let by_surface = &mut self.by_surface[..count];
         for (index, (key, triangle)) in by_surface.iter_mut().zip(&*self.winners).enumerate() {
-            *key = u64::from(canvas.planes.announce(triangle)) << 32 | index as u64;
+            *key = u64::from(canvas.fetcher.announce(triangle)) << 32 | index as u64;
         }
         by_surface.sort_unstable();
 
@@ -101,7 +101,7 @@ impl<'a> Deferred<'a> {
                     *triangle = self.winners[key as usize % CAPACITY];
                 }
                 let triangles = &triangles[..keys.len()];
-                canvas.planes.build(simd, triangles, needs, canvas.region.origin);
+                canvas.set_up(simd, triangles, needs);
                 interpolate(simd, canvas, triangles, needs, &mut coverage);
             }
             if outputs.color {
@@ -119,8 +119,7 @@ fn interpolate<S: Simd, Sh: Shader>(
     needs: Needs,
     coverage: &mut Coverage,
 ) {
-    let Canvas { region, planes, varyings, .. } = canvas;
-    let planes = planes.built();
+    let Canvas { region, fetcher, planes, varyings, .. } = canvas;
     with_constant_needs!(needs => {
         for (lane, triangle) in triangles.iter().enumerate() {
             let interpolator = Interpolator::new(simd, planes, lane, needs);
@@ -133,10 +132,10 @@ fn interpolate<S: Simd, Sh: Shader>(
                     coverage[step] |= bits;
                     interpolator.write(column, Some(owned), &mut varyings.0[step]);
                     if let Some(ids) = region.object_ids.get_mut(step) {
-                        ids.update(owned, u32x16::splat(simd, planes.objects[lane].id));
+                        ids.update(owned, u32x16::splat(simd, fetcher.fetched.objects[lane].id));
                     }
                 }
-                column += crate::pipeline::STEP_WIDTH as f32;
+                column += STEP_WIDTH as f32;
             }
         }
     });

@@ -58,7 +58,7 @@ impl<'a> Forward<'a> {
         for (place, index) in set_bits(open).enumerate().take(LANES) {
             listed[place] = &pack.spans[index];
             triangles[place] = listed[place].triangle;
-            surfaces[place] = canvas.planes.announce(&triangles[place]);
+            surfaces[place] = canvas.fetcher.announce(&triangles[place]);
         }
 
         let (mut first, mut winners) = (0, 0);
@@ -68,9 +68,9 @@ impl<'a> Forward<'a> {
             self.set_kind(simd, canvas, Kind { alpha: pack.alpha, surface, ..self.kind });
             let needs = canvas.shader.bind(surface);
             let needs = if blended { needs } else { needs.for_alpha() };
-            canvas.planes.build(simd, &triangles[lanes.clone()], needs, canvas.region.origin);
+            canvas.set_up(simd, &triangles[lanes.clone()], needs);
             for (lane, spans) in listed[lanes].iter().enumerate() {
-                let opacity = canvas.planes.built().objects[lane].opacity;
+                let opacity = canvas.fetcher.fetched.objects[lane].opacity;
                 self.set_kind(simd, canvas, Kind { opacity, ..self.kind });
                 let queued =
                     with_constant_needs!(needs => self.queue(simd, canvas, spans, lane, needs));
@@ -104,7 +104,7 @@ impl<'a> Forward<'a> {
         needs: Needs,
     ) -> bool {
         let mut walk = SpanWalk::new(simd, spans);
-        let interpolator = Interpolator::new(simd, canvas.planes.built(), lane, needs);
+        let interpolator = Interpolator::new(simd, canvas.planes, lane, needs);
         let mut column = interpolator.first_column(&spans.triangle);
         let mut any = false;
         while !walk.steps.is_empty() {

@@ -3,7 +3,7 @@
 use super::planes::{Plane, Planes};
 use crate::{
     pipeline::{LANE_COLUMNS, LANE_ROWS, STEP_WIDTH, span_pack::Triangle},
-    shading::{Needs, Varying},
+    shading::{Fractions, Needs, Varying},
     simd::*,
 };
 
@@ -108,7 +108,7 @@ impl<S: Simd> Interpolator<S> {
         if self.needs.color {
             let color =
                 each!(channel in [0, 1, 2, 3] => self.color[channel].at(column) * correction);
-            let tint = crate::shading::Fractions::of_linear(color).to_lines();
+            let tint = Fractions::of_linear(color).to_lines();
             for (stored, half) in varying.tint.iter_mut().zip(tint) {
                 set(stored, lanes, half);
             }

@@ -7,6 +7,7 @@
 
 mod coarse_depth;
 mod deferred;
+mod fetch;
 mod forward;
 mod interpolate;
 mod output;
@@ -16,20 +17,23 @@ mod visibility;
 
 use cerium_taskmanager::spe_sim::{Ea, Inbox, Spe};
 use deferred::Deferred;
+use fetch::Fetcher;
 use forward::Forward;
 pub(crate) use output::Destination;
 use output::Writer;
-use planes::PlaneBuilder;
+use planes::Planes;
 use region::Region;
 
 use super::{
-    BAND_ROWS, REGION_WIDTH, TaskResult, View, polygon_pack::Batches, span_pack::SpanPack,
+    BAND_ROWS, REGION_WIDTH, TaskResult, View,
+    polygon_pack::Batches,
+    span_pack::{SpanPack, Triangle},
     stripe::Stripe,
 };
 use crate::{
     Outputs, Parts,
     draw_list::SurfaceAlpha,
-    shading::{Shader, Varyings},
+    shading::{Needs, Shader, Varyings},
     simd::*,
 };
 
@@ -45,12 +49,23 @@ pub(crate) struct Input<'a> {
 
 /// What [`deferred`] and [`forward`] both work with.
 struct Canvas<'a, Sh: Shader> {
+    view: &'a View,
     outputs: Outputs,
     region: Region<'a, Sh::Color>,
-    planes: PlaneBuilder<'a>,
+    fetcher: Fetcher<'a>,
+    planes: &'a mut Planes,
     /// One for each step of the region, then the forward queue's.
     varyings: &'a mut Varyings,
     shader: Sh,
+}
+
+impl<Sh: Shader> Canvas<'_, Sh> {
+    /// Readies up to 16 triangles for interpolation, one to a lane.
+    #[inline(always)]
+    fn set_up<S: Simd>(&mut self, simd: S, triangles: &[Triangle], needs: Needs) {
+        self.fetcher.fetch(simd, triangles, needs);
+        self.planes.build(simd, self.fetcher.fetched, needs, self.view, self.region.origin);
+    }
 }
 
 #[simd]
@@ -64,9 +79,11 @@ pub(crate) fn run<'a, S: Simd, Sh: Shader>(
     let Input { view, background, parts, batches, stripe, band, spans } = input;
     let outputs = destination.outputs();
     let mut canvas = Canvas {
+        view,
         outputs,
         region: Region::new(spe, outputs)?,
-        planes: PlaneBuilder::new(spe, view, parts, batches)?,
+        fetcher: Fetcher::new(spe, parts, batches)?,
+        planes: spe.alloc_one()?,
         varyings: spe.alloc_one()?,
         shader,
     };

@@ -6,7 +6,10 @@ use super::region::{NOTHING, Region};
 use crate::{
     Outputs, PixelFormat,
     frame::{Band, Layer, Layout},
-    pipeline::{BAND_ROWS, REGION_STEPS, REGION_WIDTH, TaskResult, View, occlusion::BLOCK_SIDE},
+    pipeline::{
+        BAND_ROWS, LANE_COLUMNS, LANE_ROWS, REGION_STEPS, REGION_WIDTH, STEP_WIDTH, TaskResult,
+        View, occlusion::BLOCK_SIDE,
+    },
     shading::{Color, Varyings},
     simd::*,
 };
@@ -166,7 +169,6 @@ fn write_blocks<S: Simd, C: Color>(
     farthest: &mut [f32],
     blocks: &mut EaMut<[f32]>,
 ) {
-    use crate::pipeline::{LANE_COLUMNS, LANE_ROWS, STEP_WIDTH};
     const BLOCKS: usize = REGION_WIDTH / BLOCK_SIDE;
     let [width, height] =
         [0, 1].map(|axis| (view.size[axis] as usize - region.origin[axis]) as f32);

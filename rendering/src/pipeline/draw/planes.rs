@@ -4,19 +4,11 @@
 //! product of the other two corners' (X, Y, W). That needs no division by any corner's W, so it
 //! holds for corners behind the camera too, and clipping makes no new attributes.
 
-use std::ops::Range;
-
 use bytemuck::{Pod, Zeroable};
-use cerium_taskmanager::spe_sim::{Ea, Inbox, Spe};
 
+use super::fetch::Fetched;
 use crate::{
-    Parts,
-    mesh::{Vertex, VertexColor, unpack_corners},
-    pipeline::{
-        TaskResult, View,
-        polygon_pack::{Batches, Instance, InstanceId, Mapping, clusters_of},
-        span_pack::Triangle,
-    },
+    pipeline::{View, polygon_pack::Mapping, span_pack::Triangle},
     shading::Needs,
     simd::*,
 };
@@ -39,150 +31,44 @@ pub(super) struct Planes {
     pub footprint: [[Floats; 3]; 2],
     pub normal: [Plane; 3],
     pub color: [Plane; 4],
-    pub objects: [ObjectTraits; LANES],
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct ObjectTraits {
-    pub id: u32,
-    pub opacity: f32,
-}
-
-/// What is fetched from main memory, for each corner of each lane.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Fetched {
-    vertices: [[Vertex; LANES]; 3],
-    /// Each is padded to a vertex's size, so that one transpose serves both.
-    colors: [[[VertexColor; 2]; LANES]; 3],
-    mapping: Mapping<Floats>,
-    anchor: Ints,
-    flags: Words,
-}
-
-pub(super) struct PlaneBuilder<'a> {
-    spe: &'a Spe,
-    centre: [f32; 2],
-    instances: Instances<'a>,
-    fetched: &'a mut Fetched,
-    /// The object whose mapping every lane holds, if there is one.
-    mapped_everywhere: InstanceId,
-    planes: &'a mut Planes,
-}
-
-/// Neighbouring triangles mostly share an object, so the last one's addresses are kept.
-struct Instances<'a> {
-    parts: Ea<'a, Parts>,
-    batches: Batches<'a>,
-    inbox: Inbox<'a, Instance>,
-    id: InstanceId,
-    surface: u32,
-    vertices: Ea<'a, [Vertex]>,
-    colors: Ea<'a, [VertexColor]>,
-}
-
-impl Instances<'_> {
-    #[inline(always)]
-    fn visit(&mut self, id: InstanceId) -> (&Instance, Ea<'_, [Vertex]>, Ea<'_, [VertexColor]>) {
-        let instance = self.inbox.get_one(id.address(self.batches));
-        let clusters = clusters_of(self.parts, instance.part, instance.alpha);
-        (self.id, self.surface) = (id, instance.surface);
-        self.vertices = clusters.field(|clusters| &clusters.vertices[..]);
-        self.colors = clusters.field(|clusters| &clusters.colors[..]);
-        (instance, self.vertices, self.colors)
-    }
-}
-
-#[inline(always)]
-fn vertex_indices(triangle: &Triangle) -> [usize; 3] {
-    let [a, b, c] = unpack_corners(triangle.corners_and_steps);
-    each!(corner in [a, b, c] => triangle.first_vertex as usize + corner)
-}
-
-impl<'a> PlaneBuilder<'a> {
-    pub fn new(
-        spe: &'a Spe,
-        view: &View,
-        parts: Ea<'a, Parts>,
-        batches: Batches<'a>,
-    ) -> TaskResult<Self> {
-        let instances = Instances {
-            parts,
-            batches,
-            inbox: spe.inbox(1)?,
-            id: InstanceId::NONE,
-            surface: 0,
-            vertices: Ea::new(&[]),
-            colors: Ea::new(&[]),
-        };
-        Ok(Self {
-            spe,
-            centre: view.centre,
-            instances,
-            mapped_everywhere: InstanceId::NONE,
-            fetched: spe.alloc_one()?,
-            planes: spe.alloc_one()?,
-        })
-    }
-
-    /// Starts a triangle's vertices on their way into the cache, and returns its surface.
-    #[inline(always)]
-    pub fn announce(&mut self, triangle: &Triangle) -> u32 {
-        if triangle.instance() != self.instances.id {
-            self.instances.visit(triangle.instance());
-        }
-        for index in vertex_indices(triangle) {
-            self.spe.prefetch(self.instances.vertices.at(index));
-        }
-        self.instances.surface
-    }
-
-    /// The planes from the last [`Self::build`].
-    #[inline(always)]
-    pub fn built(&self) -> &Planes {
-        self.planes
-    }
-
+impl Planes {
+    /// Builds the planes of fetched triangles, in the region whose top left pixel is `origin`.
     #[simd]
     pub fn build<S: Simd>(
         &mut self,
         simd: S,
-        triangles: &[Triangle],
+        fetched: &Fetched,
         needs: Needs,
+        view: &View,
         origin: [usize; 2],
     ) {
-        let mut first = 0;
-        for run in triangles.chunk_by(|a, b| a.instance() == b.instance()) {
-            self.fetch(simd, run, first..first + run.len(), needs);
-            first += run.len();
-        }
-        let (fetched, planes) = (&*self.fetched, &mut *self.planes);
         let mapping = &fetched.mapping;
         let corners = each!(corner in [0, 1, 2] => fields(simd, &fetched.vertices[corner]));
         let left =
-            fetched.anchor.load(simd).to_float::<f32x16<S>>() + (origin[0] as f32 - self.centre[0]);
-        let top = f32x16::splat(simd, origin[1] as f32 - self.centre[1]);
+            fetched.anchor.load(simd).to_float::<f32x16<S>>() + (origin[0] as f32 - view.centre[0]);
+        let top = f32x16::splat(simd, origin[1] as f32 - view.centre[1]);
         let weights = corner_weights(mapping, &corners, [left, top]);
 
         let weight =
             each!(term in [0, 1, 2] => weights[0][term] + weights[1][term] + weights[2][term]);
-        for (stored, term) in planes.weight.iter_mut().zip(weight) {
+        for (stored, term) in self.weight.iter_mut().zip(weight) {
             stored.store(term);
         }
         if needs.uv {
             let [u, v] = each!(axis in [0, 1] => {
                 let [a, b, c] = each!(corner in [0, 1, 2] => corners[corner][6 + axis]);
-                planes.first_uv[axis].store(a);
+                self.first_uv[axis].store(a);
                 each!(term in [0, 1, 2] => {
                     let value = (b - a).fma(weights[1][term], (c - a) * weights[2][term]);
-                    planes.uv[axis][term].store(value);
+                    self.uv[axis][term].store(value);
                     value * mapping.texture_size[axis].load(simd)
                 })
             });
             // The cross product with the weight holds all the numerators of the derivatives.
             let (u, v) = (cross(u, weight), cross(v, weight));
-            let [across, down] = &mut planes.footprint;
+            let [across, down] = &mut self.footprint;
             for (quadratic, term) in [(across, 1), (down, 0)] {
                 quadratic[0].store(u[2].fma(u[2], v[2] * v[2]));
                 quadratic[1].store(u[2].fma(u[term], v[2] * v[term]) * -2.0);
@@ -198,55 +84,13 @@ impl<'a> PlaneBuilder<'a> {
                 let values = each!(corner in [&corners[0], &corners[1], &corners[2]] => {
                     x.fma(corner[3], y.fma(corner[4], z * corner[5]))
                 });
-                set_plane(&mut planes.normal[axis], &weights, values);
+                set_plane(&mut self.normal[axis], &weights, values);
             }
         }
         if needs.color {
             let colors = each!(corner in [0, 1, 2] => fields(simd, &fetched.colors[corner]));
-            for (channel, plane) in planes.color.iter_mut().enumerate() {
+            for (channel, plane) in self.color.iter_mut().enumerate() {
                 set_plane(plane, &weights, each!(corner in [0, 1, 2] => colors[corner][channel]));
-            }
-        }
-    }
-
-    /// Fetches what some lanes need, whose triangles belong to one object.
-    #[inline(always)]
-    fn fetch<S: Simd>(
-        &mut self,
-        simd: S,
-        triangles: &[Triangle],
-        lanes: Range<usize>,
-        needs: Needs,
-    ) {
-        let id = triangles[0].instance();
-        let (instance, vertices, colors) = self.instances.visit(id);
-        let fetched = &mut *self.fetched;
-        let from: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&instance.mapping));
-        let to: &mut [Floats] =
-            bytemuck::cast_slice_mut(std::slice::from_mut(&mut fetched.mapping));
-        let from_here_on = mask32x16::from_bitmask(simd, !first_lanes(lanes.start));
-        if lanes.start > 0 || self.mapped_everywhere != id {
-            for (to, &from) in to.iter_mut().zip(from) {
-                to.update(from_here_on, f32x16::splat(simd, from));
-            }
-            self.mapped_everywhere = if lanes.start == 0 { id } else { InstanceId::NONE };
-        }
-        let traits = ObjectTraits { id: instance.object_id, opacity: instance.opacity };
-        for (lane, triangle) in lanes.clone().zip(triangles) {
-            self.planes.objects[lane % LANES] = traits;
-            fetched.anchor.0[lane % LANES] = triangle.anchor() as i32;
-            fetched.flags.0[lane % LANES] = triangle.instance_and_flags;
-        }
-        for corner in 0..3 {
-            let indices = triangles.iter().map(|triangle| vertex_indices(triangle)[corner]);
-            self.spe.gather(
-                vertices,
-                fetched.vertices[corner][lanes.start..].iter_mut().zip(indices.clone()),
-            );
-            if needs.color {
-                let places =
-                    fetched.colors[corner][lanes.start..].iter_mut().map(|[color, _]| color);
-                self.spe.gather(colors, places.zip(indices));
             }
         }
     }

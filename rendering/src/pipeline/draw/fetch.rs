@@ -1,0 +1,154 @@
+//! Fetching the vertices and the objects of triangles that turned out to be visible.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use cerium_taskmanager::spe_sim::{Ea, Inbox, Spe};
+
+use crate::{
+    Parts,
+    mesh::{Vertex, VertexColor, unpack_corners},
+    pipeline::{
+        TaskResult,
+        polygon_pack::{Batches, Instance, InstanceId, Mapping, clusters_of},
+        span_pack::Triangle,
+    },
+    shading::Needs,
+    simd::*,
+};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct ObjectTraits {
+    pub id: u32,
+    pub opacity: f32,
+}
+
+/// What is fetched from main memory, for each corner of each lane.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Fetched {
+    pub vertices: [[Vertex; LANES]; 3],
+    /// Each is padded to a vertex's size, so that one transpose serves both.
+    pub colors: [[[VertexColor; 2]; LANES]; 3],
+    pub mapping: Mapping<Floats>,
+    pub anchor: Ints,
+    pub flags: Words,
+    pub objects: [ObjectTraits; LANES],
+}
+
+pub(super) struct Fetcher<'a> {
+    spe: &'a Spe,
+    instances: Instances<'a>,
+    pub fetched: &'a mut Fetched,
+    /// The object whose mapping every lane holds, if there is one.
+    mapped_everywhere: InstanceId,
+}
+
+/// Neighbouring triangles mostly share an object, so the last one's addresses are kept.
+struct Instances<'a> {
+    parts: Ea<'a, Parts>,
+    batches: Batches<'a>,
+    inbox: Inbox<'a, Instance>,
+    id: InstanceId,
+    surface: u32,
+    vertices: Ea<'a, [Vertex]>,
+    colors: Ea<'a, [VertexColor]>,
+}
+
+impl Instances<'_> {
+    #[inline(always)]
+    fn visit(&mut self, id: InstanceId) -> (&Instance, Ea<'_, [Vertex]>, Ea<'_, [VertexColor]>) {
+        let instance = self.inbox.get_one(id.address(self.batches));
+        let clusters = clusters_of(self.parts, instance.part, instance.alpha);
+        (self.id, self.surface) = (id, instance.surface);
+        self.vertices = clusters.field(|clusters| &clusters.vertices[..]);
+        self.colors = clusters.field(|clusters| &clusters.colors[..]);
+        (instance, self.vertices, self.colors)
+    }
+}
+
+#[inline(always)]
+fn vertex_indices(triangle: &Triangle) -> [usize; 3] {
+    let [a, b, c] = unpack_corners(triangle.corners_and_steps);
+    each!(corner in [a, b, c] => triangle.first_vertex as usize + corner)
+}
+
+impl<'a> Fetcher<'a> {
+    pub fn new(spe: &'a Spe, parts: Ea<'a, Parts>, batches: Batches<'a>) -> TaskResult<Self> {
+        let instances = Instances {
+            parts,
+            batches,
+            inbox: spe.inbox(1)?,
+            id: InstanceId::NONE,
+            surface: 0,
+            vertices: Ea::new(&[]),
+            colors: Ea::new(&[]),
+        };
+        Ok(Self { spe, instances, fetched: spe.alloc_one()?, mapped_everywhere: InstanceId::NONE })
+    }
+
+    /// Starts a triangle's vertices on their way into the cache, and returns its surface.
+    #[inline(always)]
+    pub fn announce(&mut self, triangle: &Triangle) -> u32 {
+        if triangle.instance() != self.instances.id {
+            self.instances.visit(triangle.instance());
+        }
+        for index in vertex_indices(triangle) {
+            self.spe.prefetch(self.instances.vertices.at(index));
+        }
+        self.instances.surface
+    }
+
+    /// Fetches up to 16 triangles, one to a lane.
+    #[simd]
+    pub fn fetch<S: Simd>(&mut self, simd: S, triangles: &[Triangle], needs: Needs) {
+        let mut first = 0;
+        for run in triangles.chunk_by(|a, b| a.instance() == b.instance()) {
+            self.fetch_run(simd, run, first..first + run.len(), needs);
+            first += run.len();
+        }
+    }
+
+    /// Fetches what some lanes need, whose triangles belong to one object.
+    #[inline(always)]
+    fn fetch_run<S: Simd>(
+        &mut self,
+        simd: S,
+        triangles: &[Triangle],
+        lanes: Range<usize>,
+        needs: Needs,
+    ) {
+        let id = triangles[0].instance();
+        let (instance, vertices, colors) = self.instances.visit(id);
+        let fetched = &mut *self.fetched;
+        let from: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&instance.mapping));
+        let to: &mut [Floats] =
+            bytemuck::cast_slice_mut(std::slice::from_mut(&mut fetched.mapping));
+        let from_here_on = mask32x16::from_bitmask(simd, !first_lanes(lanes.start));
+        if lanes.start > 0 || self.mapped_everywhere != id {
+            for (to, &from) in to.iter_mut().zip(from) {
+                to.update(from_here_on, f32x16::splat(simd, from));
+            }
+            self.mapped_everywhere = if lanes.start == 0 { id } else { InstanceId::NONE };
+        }
+        let traits = ObjectTraits { id: instance.object_id, opacity: instance.opacity };
+        for (lane, triangle) in lanes.clone().zip(triangles) {
+            fetched.objects[lane % LANES] = traits;
+            fetched.anchor.0[lane % LANES] = triangle.anchor() as i32;
+            fetched.flags.0[lane % LANES] = triangle.instance_and_flags;
+        }
+        for corner in 0..3 {
+            let indices = triangles.iter().map(|triangle| vertex_indices(triangle)[corner]);
+            self.spe.gather(
+                vertices,
+                fetched.vertices[corner][lanes.start..].iter_mut().zip(indices.clone()),
+            );
+            if needs.color {
+                let places =
+                    fetched.colors[corner][lanes.start..].iter_mut().map(|[color, _]| color);
+                self.spe.gather(colors, places.zip(indices));
+            }
+        }
+    }
+}

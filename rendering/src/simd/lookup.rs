@@ -1,0 +1,84 @@
+//! Small tables, indexed by each lane.
+
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
+
+#[cfg(target_arch = "x86_64")]
+use {bytemuck::must_cast, fearless_simd::Level};
+
+use super::*;
+
+/// `table[index % 16]` in each lane, for each table.
+#[inline(always)]
+pub(crate) fn lookup_16<S: Simd, const N: usize>(
+    tables: [&Words; N],
+    index: u32x16<S>,
+) -> [u32x16<S>; N] {
+    let (simd, mut found) = (index.simd, [index; N]);
+    match simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the level proves that the instruction exists.
+        Level::Avx512(_) => unsafe {
+            for (found, table) in found.iter_mut().zip(tables) {
+                *found =
+                    vector(simd, _mm512_permutexvar_epi32(registers(index), must_cast(*table)));
+            }
+        },
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: as above. One permute reaches eight entries, which is usually enough.
+        Level::Avx2(_) if (index & 8).simd_eq(0).all_true() => unsafe {
+            let index: [__m256i; 2] = registers(index);
+            for (found, table) in found.iter_mut().zip(tables) {
+                let [first_eight, _]: [__m256i; 2] = must_cast(*table);
+                *found = vector(
+                    simd,
+                    each!(half in [0, 1] => _mm256_permutevar8x32_epi32(first_eight, index[half])),
+                );
+            }
+        },
+        _ => {
+            for (found, table) in found.iter_mut().zip(tables) {
+                *found = lookup(&table.0, index);
+            }
+        }
+    }
+    found
+}
+
+/// `table[index % N]` in each lane.
+#[inline(always)]
+fn lookup<S: Simd, const N: usize>(table: &[u32; N], index: u32x16<S>) -> u32x16<S> {
+    let (simd, index) = (index.simd, index & (N as u32 - 1));
+    match simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the level proves that the instruction exists, and every index is below `N`.
+        Level::Avx2(_) => unsafe {
+            let index: [__m256i; 2] = registers(index);
+            vector(
+                simd,
+                each!(half in [0, 1] => _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), index[half])),
+            )
+        },
+        _ => u32x16::from_fn(simd, |lane| table[index[lane] as usize % N]),
+    }
+}
+
+/// `table[index % 64]` in each lane.
+#[inline(always)]
+pub(crate) fn lookup_64<S: Simd>(table: &[Words; 4], index: u32x16<S>) -> u32x16<S> {
+    let simd = index.simd;
+    match simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the level proves that the instructions exist.
+        Level::Avx512(_) => unsafe {
+            let ([a, b, c, d], index): ([__m512i; 4], _) = (must_cast(*table), registers(index));
+            let in_high = _mm512_test_epi32_mask(index, _mm512_set1_epi32(32));
+            let low = _mm512_permutex2var_epi32(a, index, b);
+            let high = _mm512_permutex2var_epi32(c, index, d);
+            vector(simd, _mm512_mask_blend_epi32(in_high, low, high))
+        },
+        _ => lookup::<S, 64>(bytemuck::cast_ref(table), index),
+    }
+}
