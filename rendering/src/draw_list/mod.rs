@@ -65,17 +65,25 @@ impl DrawList {
         self.chunks.iter().flat_map(|chunk| &chunk.objects)
     }
 
+    pub(crate) fn object_count(&self) -> u64 {
+        self.chunks.iter().map(|chunk| chunk.objects.len() as u64).sum()
+    }
+
+    pub(crate) fn triangle_count(&self) -> u64 {
+        self.chunks.iter().map(|chunk| chunk.triangles).sum()
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         self.camera.validate()?;
         self.parts.validate()?;
         if self.chunks.iter().any(|chunk| chunk.parts_needed > self.parts.table.len()) {
             return Err(Error::DrawList("an object's part is not in the list's table".into()));
         }
-        let total = |count: fn(&ObjectChunk) -> u64| self.chunks.iter().map(count).sum::<u64>();
+
         for (what, count, limit) in [
-            ("objects", total(|chunk| chunk.objects.len() as u64), Self::MAX_OBJECTS),
+            ("objects", self.object_count(), Self::MAX_OBJECTS),
             ("chunks", self.chunks.len() as u64, Self::MAX_CHUNKS),
-            ("triangles", total(|chunk| chunk.triangles), Self::MAX_TRIANGLES),
+            ("triangles", self.triangle_count(), Self::MAX_TRIANGLES),
         ] {
             if count > limit as u64 {
                 return Err(Error::DrawList(format!("{count} {what}, but the limit is {limit}")));

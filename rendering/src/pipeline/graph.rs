@@ -35,7 +35,6 @@ pub(crate) struct InFlight<'a> {
     /// Finishes when the frame has.
     pub done: TaskId,
     pub stripes: Vec<TaskId>,
-    scene: Arc<Scene<'a>>,
     occluder_passes: Vec<Arc<Pass<'a>>>,
     last_pass: Arc<Pass<'a>>,
 }
@@ -88,12 +87,11 @@ impl Pipeline {
                 occluder_passes.push(pass);
             }
         }
-        let last_pass =
-            Pass::new(scene.clone(), Goal::Everything(target), occluders, self.batches.take());
+        let last_pass = Pass::new(scene, Goal::Everything(target), occluders, self.batches.take());
         let stripes = last_pass.spawn(spawner, after, earlier_stripes);
         let done =
             spawner.task("EndFrame", |_| Ok(())).wait_for_all(stripes.iter().copied()).spawn();
-        InFlight { done, stripes, scene, occluder_passes, last_pass }
+        InFlight { done, stripes, occluder_passes, last_pass }
     }
 
     /// Takes back the buffers of a frame that was drawn without error, and learns from it.
@@ -106,7 +104,8 @@ impl Pipeline {
                     .map(|pass| pass.total(|summary| summary.triangle_bands))
                     .sum(),
             };
-            self.hint.learn(&frame.scene.list, frame.scene.view.size, tally);
+            let scene = &frame.last_pass.scene;
+            self.hint.learn(&scene.list, scene.view.size, tally);
         }
     }
 }

@@ -72,7 +72,7 @@ pub(crate) enum Goal<'a> {
 }
 
 pub(crate) struct Pass<'a> {
-    scene: Arc<Scene<'a>>,
+    pub scene: Arc<Scene<'a>>,
     goal: Goal<'a>,
     /// What an earlier pass found to hide things.
     occluders: Option<Arc<Pooled<DepthMap>>>,

@@ -1,5 +1,7 @@
 //! Vectors at rest: one cache line each, and plain data, so that DMA can move them.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::{Select, Simd, SimdBase, f32x16, i32x16, mask32x16, u32x16};
@@ -49,6 +51,13 @@ impl Floats {
 #[inline(always)]
 pub(crate) fn first_lanes(count: usize) -> u64 {
     (1 << count.min(LANES)) - 1
+}
+
+/// The bit mask of those `items` that lie in `line`, when items are 16 to a line.
+#[inline(always)]
+pub(crate) fn lanes_within(items: Range<usize>, line: usize) -> u64 {
+    let first = line * LANES;
+    first_lanes(items.end - first) & !first_lanes(items.start.saturating_sub(first))
 }
 
 /// The lanes of a bit mask, in order.

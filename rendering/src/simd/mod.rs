@@ -29,7 +29,7 @@ pub(crate) use fearless_simd::{
 };
 pub(crate) use fearless_simd_macros::simd;
 pub(crate) use fused::{Fused, dot};
-pub(crate) use lanes::{Floats, Ints, LANES, Words, each, first_lanes, set_bits};
+pub(crate) use lanes::{Floats, Ints, LANES, Words, each, first_lanes, lanes_within, set_bits};
 pub use level::SimdLevel;
 pub(crate) use level::{Isa, dispatch};
 pub(crate) use lookup::{lookup_16, lookup_64};

@@ -153,8 +153,7 @@ impl Filter<'_> {
         }
         let [[left, right], [top, bottom]] = each!(ends in [&extents.cells[0], &extents.cells[1]] => [ends[0][lane] as usize, ends[1][lane] as usize]);
         for line in left / LANES..right / LANES + 1 {
-            let first = line * LANES;
-            let columns = first_lanes(right + 1 - first) & !first_lanes(left.saturating_sub(first));
+            let columns = lanes_within(left..right + 1, line);
             for row in top..bottom + 1 {
                 let farthest = self.cells[row * self.grid.lines_across + line].load(simd);
                 if farthest.simd_le(extents.nearest[lane]).to_bitmask() & columns != 0 {

@@ -47,15 +47,14 @@ impl Shot {
 
 /// What the occluders' passes cost when they find no occluder.
 fn overhead(list: &DrawList, [width, height]: [u32; 2]) -> u64 {
-    let objects: usize = list.chunks.iter().map(|chunk| chunk.objects.len()).sum();
     4096 + u64::from(width) * u64::from(height) / PIXELS_PER_UNIT
-        + objects as u64 * UNITS_PER_OBJECT
+        + list.object_count() * UNITS_PER_OBJECT
 }
 
 impl Hint {
     /// Whether to draw occluders for this frame.
     pub fn advise(&mut self, list: &DrawList, size: [u32; 2]) -> bool {
-        let triangles = list.chunks.iter().map(|chunk| chunk.triangles).sum();
+        let triangles = list.triangle_count();
         if triangles < 2 * overhead(list, size) {
             return false;
         }

@@ -1,7 +1,8 @@
 //! SceneGraph2PolygonPack: from one share of a draw list to PolygonPacks.
 //!
 //! Work is thrown away as early as it can be: an object by its box, then 16 clusters at a time by
-//! theirs and by their normals, then 16 triangles at a time by facing and by size. Only positions are touched.
+//! theirs and by their normals, then 16 triangles at a time by facing and by size. Only positions
+//! are touched.
 
 mod clip;
 mod facing;
@@ -75,7 +76,8 @@ pub(crate) fn run<S: Simd>(simd: S, spe: &Spe, input: Input, output: Output) -> 
             index += 1;
         }
     }
-    task.packer.finish(task.filter.hidden_triangles())
+    task.packer.finish(task.filter.hidden_triangles());
+    Ok(())
 }
 
 struct Task<'a> {
@@ -132,10 +134,7 @@ impl Task<'_> {
         for index in mine.start / LANES..mine.end.div_ceil(LANES) {
             let block = self.block_inbox.get_one(blocks.at(index));
             let boxes = Boxes::of_block(simd, block);
-            let first = index * LANES;
-            let mut wanted =
-                first_lanes(mine.end - first) & !first_lanes(mine.start.saturating_sub(first));
-            wanted &= boxes.that_exist();
+            let mut wanted = lanes_within(mine.clone(), index) & boxes.that_exist();
             if self.culling {
                 wanted &= placement.sees_boxes(&boxes);
             }

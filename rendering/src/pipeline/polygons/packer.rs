@@ -86,11 +86,10 @@ impl<'a> Packer<'a> {
         Ok(Self { view, cluster: spe.alloc_one()?, piece: spe.alloc_one()?, writer })
     }
 
-    pub fn finish(self, hidden_triangles: u32) -> TaskResult {
+    pub fn finish(self, hidden_triangles: u32) {
         let Writer { spe, output, summary, .. } = self.writer;
         summary.hidden_triangles = hidden_triangles;
         spe.put(std::slice::from_ref(summary), output.summary);
-        Ok(())
     }
 
     /// Returns whether the object is mirrored.
