@@ -36,7 +36,7 @@ pub use cerium_taskmanager as taskmanager;
 /// The names that most programs need.
 pub mod prelude {
     pub use crate::glam::{Affine3A, Quat, Vec3};
-    pub use crate::rendering::{Camera, DrawList, Frame, Light, Projection, Renderer};
+    pub use crate::rendering::{Camera, DrawList, Frame, Light, Look, Projection, Renderer};
     pub use crate::scenegraph::{Library, LoadOptions, Node, NodeId, SceneGraph};
     pub use crate::taskmanager::{Config, MemoryModel, TaskManager};
 }

@@ -104,7 +104,9 @@ impl Model {
         let mut material = match paint.alpha {
             AlphaMode::Opaque => json!({}),
             AlphaMode::Mask { cutoff } => json!({ "alphaMode": "MASK", "alphaCutoff": cutoff }),
-            AlphaMode::Blend => json!({ "alphaMode": "BLEND" }),
+            AlphaMode::Blend | AlphaMode::Add | AlphaMode::Multiply => {
+                json!({ "alphaMode": "BLEND" })
+            }
         };
         material["doubleSided"] = json!(paint.two_sided);
         if paint.unlit {

@@ -26,6 +26,6 @@ impl Scene {
     /// Walks the graph for the frame of this number.
     pub fn draw_list(&self, manager: &TaskManager, frame: usize) -> Result<DrawList> {
         let list = self.graph.draw_list(manager, self.views[frame % self.views.len()])?;
-        Ok(DrawList { background: BACKGROUND, ..list })
+        Ok(DrawList { look: Look { background: BACKGROUND, ..Look::default() }, ..list })
     }
 }

@@ -84,7 +84,8 @@ impl Plan {
             View { draws, towards_lights: list.lights.iter().flat_map(towards).collect() }
         };
         let views = lists.iter().map(view).collect();
-        let DrawList { parts, lights, ambient, background, .. } = lists[0].clone();
+        let DrawList { parts, lights, look, .. } = lists[0].clone();
+        let (ambient, background) = (look.ambient, look.background);
         Self { parts, lights, ambient, background, instances, views }
     }
 }
@@ -150,6 +151,7 @@ fn for_normals(matrix: Mat3) -> Mat3 {
 fn view_to_clip(projection: Projection, aspect_ratio: f32) -> Mat4 {
     use camera::rh::proj::opengl;
     match projection {
+        Projection::Pinhole { .. } => unreachable!("model files have no such camera"),
         Projection::Perspective { y_fov, near, far } if far.is_finite() => {
             opengl::perspective(y_fov, aspect_ratio, near, far)
         }

@@ -47,7 +47,7 @@ impl Sources {
         let [red, green, blue, alpha] = material.color;
         let cutoff = match material.alpha {
             AlphaMode::Mask { cutoff } => Some(cutoff),
-            AlphaMode::Opaque | AlphaMode::Blend => None,
+            AlphaMode::Opaque | AlphaMode::Blend | AlphaMode::Add | AlphaMode::Multiply => None,
         };
         let is_local = |light: &Light| !matches!(light.kind, LightKind::Directional { .. });
         let switch = |on: bool| u8::from(on).to_string();

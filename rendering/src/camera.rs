@@ -25,6 +25,17 @@ pub enum Projection {
         /// The distance to the far plane, which may be infinite.
         far: f32,
     },
+    /// A calibrated camera, in OpenCV's terms. It suits one size of frame only.
+    Pinhole {
+        /// The focal lengths across and down, in pixels.
+        focal: [f32; 2],
+        /// Where the axis meets the frame. The top left pixel's centre is (0, 0).
+        principal: [f32; 2],
+        /// The distance to the near plane, above zero.
+        near: f32,
+        /// The distance to the far plane, which may be infinite.
+        far: f32,
+    },
     /// Size does not depend on distance.
     Orthographic {
         /// Half of the height that the frame shows, in world units.
@@ -52,16 +63,40 @@ impl Camera {
             "its pose is not finite, or has no direction",
         )?;
         match self.projection {
-            Projection::Perspective { y_fov, near, far } => {
+            Projection::Perspective { y_fov, .. } => {
                 require(y_fov > 0.0 && y_fov < PI, "its field of view must be between 0 and pi")?;
-                require(near.is_normal() && near > 0.0, "its near distance must be above zero")?;
-                require(far > near, "its far plane must lie beyond its near plane")
             }
-            Projection::Orthographic { half_height, near, far } => {
+            Projection::Pinhole { focal, principal, .. } => {
+                let positive = focal.iter().all(|length| length.is_normal() && *length > 0.0);
+                require(positive, "its focal lengths must be above zero")?;
+                let finite = principal.iter().all(|place| place.is_finite());
+                require(finite, "its principal point must be finite")?;
+            }
+            Projection::Orthographic { half_height, .. } => {
                 require(half_height.is_normal(), "its height must be finite and not zero")?;
-                require((far - near).is_finite(), "its near and far distances must be finite")?;
-                require(far > near, "its far plane must lie beyond its near plane")
             }
         }
+        let [near, far] = self.projection.range();
+        if self.projection.is_orthographic() {
+            require((far - near).is_finite(), "its near and far distances must be finite")?;
+        } else {
+            require(near.is_normal() && near > 0.0, "its near distance must be above zero")?;
+        }
+        require(far > near, "its far plane must lie beyond its near plane")
+    }
+}
+
+impl Projection {
+    /// The distances to the near plane and to the far one.
+    pub fn range(&self) -> [f32; 2] {
+        let (Self::Perspective { near, far, .. }
+        | Self::Pinhole { near, far, .. }
+        | Self::Orthographic { near, far, .. }) = *self;
+        [near, far]
+    }
+
+    #[inline]
+    pub(crate) fn is_orthographic(&self) -> bool {
+        matches!(self, Self::Orthographic { .. })
     }
 }

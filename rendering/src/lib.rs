@@ -30,9 +30,11 @@
 
 mod camera;
 mod draw_list;
+mod environment;
 mod error;
 mod frame;
 mod light;
+mod look;
 mod material;
 mod mesh;
 mod pipeline;
@@ -43,11 +45,13 @@ mod texture;
 
 pub use camera::{Camera, Projection};
 pub use draw_list::{DrawList, Object, ObjectChunk, PartId, Parts};
+pub use environment::Environment;
 pub use error::{Error, Result};
 pub use frame::{Frame, Outputs, PixelFormat};
 pub use glam;
 pub use light::{Light, LightKind};
-pub use material::{AlphaMode, Material};
+pub use look::{Antialiasing, Fog, Look, Shading};
+pub use material::{AlphaMode, Map, Material, Space};
 pub use mesh::{Bounds, Geometry, Mesh};
 pub use renderer::{Options, Renderer, Stream};
 pub use simd::SimdLevel;

@@ -9,6 +9,8 @@ pub struct Light {
     pub color: Vec3,
     /// Where the light comes from.
     pub kind: LightKind,
+    /// Whether it casts shadows when the [look](crate::Look::shadows) has them.
+    pub shadows: bool,
 }
 
 /// The shape of a light. Fall-off follows glTF's `KHR_lights_punctual`.
@@ -46,13 +48,14 @@ impl Light {
     /// fill from its right.
     pub fn default_rig(camera: &Camera) -> Vec<Light> {
         let [right, up, forward] = camera.axes();
-        let white = |intensity, direction: Vec3| Light {
+        let white = |intensity, direction: Vec3, shadows| Light {
             color: Vec3::splat(intensity),
             kind: LightKind::Directional { direction: direction.normalize() },
+            shadows,
         };
         vec![
-            white(0.7, forward + 0.6 * right - 0.8 * up),
-            white(0.15, 0.6 * forward - right + 0.2 * up),
+            white(0.7, forward + 0.6 * right - 0.8 * up, true),
+            white(0.15, 0.6 * forward - right + 0.2 * up, false),
         ]
     }
 }

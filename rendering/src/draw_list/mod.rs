@@ -12,7 +12,7 @@ pub use object::{Object, ObjectChunk};
 pub(crate) use parts::{Part, Surface, SurfaceAlpha};
 pub use parts::{PartId, Parts};
 
-use crate::{Camera, Error, Light, Result};
+use crate::{Camera, Error, Light, Look, Result};
 
 /// One frame's camera, lights and objects.
 ///
@@ -24,10 +24,10 @@ pub struct DrawList {
     pub camera: Camera,
     /// The lights.
     pub lights: Vec<Light>,
-    /// The light that reaches every surface.
-    pub ambient: f32,
-    /// The RGBA bytes of pixels that nothing covers, premultiplied by alpha as the frame's are.
-    pub background: [u8; 4],
+    /// How it is all shaded.
+    pub look: Look,
+    /// The seconds that materials of the user's own animate by.
+    pub time: f32,
     /// The meshes and materials that the objects refer to.
     pub parts: Arc<Parts>,
     /// The objects, in draw order.
@@ -42,10 +42,10 @@ impl DrawList {
     /// The most chunks in a frame.
     pub const MAX_CHUNKS: usize = 1 << 19;
 
-    /// An empty list with no lights, an ambient light of 0.25 and a black background.
+    /// An empty list with no lights and the default look.
     pub fn new(camera: Camera, parts: Arc<Parts>) -> Self {
-        let background = [0, 0, 0, 255];
-        Self { camera, lights: Vec::new(), ambient: 0.25, background, parts, chunks: Vec::new() }
+        let look = Look::default();
+        Self { camera, lights: Vec::new(), look, time: 0.0, parts, chunks: Vec::new() }
     }
 
     /// Adds an object after all the others.

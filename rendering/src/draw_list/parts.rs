@@ -1,10 +1,13 @@
 //! The table of meshes and materials that objects refer to.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{Arc, LazyLock},
+};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{AlphaMode, Encoding, Error, Material, Mesh, Result};
+use crate::{AlphaMode, Encoding, Error, Geometry, Material, Mesh, Result};
 
 /// Names a mesh with its material in one table of [`Parts`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
@@ -29,6 +32,10 @@ pub struct Parts {
     pub(crate) materials: Vec<Arc<Material>>,
     /// Surfaces by their material's address, and by whether they have vertex colours.
     surface_indices: HashMap<(usize, bool), u32>,
+    /// How many parts have each surface.
+    users: Vec<u32>,
+    free_parts: Vec<usize>,
+    free_surfaces: Vec<usize>,
     has_depth_texture: bool,
 }
 
@@ -75,7 +82,7 @@ impl Surface {
         let (alpha, cutoff) = match material.alpha {
             AlphaMode::Opaque => (SurfaceAlpha::OPAQUE, 0.0),
             AlphaMode::Mask { cutoff } => (SurfaceAlpha::MASK, cutoff),
-            AlphaMode::Blend => (SurfaceAlpha::BLEND, 0.0),
+            AlphaMode::Blend | AlphaMode::Add | AlphaMode::Multiply => (SurfaceAlpha::BLEND, 0.0),
         };
         Self {
             color: material.color,
@@ -91,29 +98,68 @@ impl Surface {
 impl Parts {
     /// Adds a part. Parts that share a material's `Arc` are shaded together, which is faster.
     pub fn add(&mut self, mesh: Arc<Mesh>, material: Arc<Material>) -> PartId {
+        let part = self.enter(&mesh, material);
+        let index = self.free_parts.pop().unwrap_or(self.table.len());
+        place(&mut self.table, index, part);
+        place(&mut self.meshes, index, mesh);
+        PartId(index as u32)
+    }
+
+    /// Gives a part another mesh and material. Objects must be pushed afresh after this.
+    ///
+    /// # Panics
+    /// If the part is not in this table.
+    pub fn replace(&mut self, part: PartId, mesh: Arc<Mesh>, material: Arc<Material>) {
+        let entered = self.enter(&mesh, material);
+        let surface = std::mem::replace(&mut self.table[part.index()], entered).surface as usize;
+        self.meshes[part.index()] = mesh;
+        self.users[surface] -= 1;
+        if self.users[surface] == 0 {
+            let material = std::mem::replace(&mut self.materials[surface], NOTHING.1.clone());
+            let vertex_colors = self.surfaces[surface].vertex_colors != 0;
+            self.surface_indices.remove(&(Arc::as_ptr(&material).addr(), vertex_colors));
+            self.free_surfaces.push(surface);
+        }
+    }
+
+    /// Lets go of a part's mesh and material. A part that is added later may get its id.
+    ///
+    /// # Panics
+    /// If the part is not in this table.
+    pub fn remove(&mut self, part: PartId) {
+        if !Arc::ptr_eq(self.mesh(part), &NOTHING.0) {
+            self.replace(part, NOTHING.0.clone(), NOTHING.1.clone());
+            self.free_parts.push(part.index());
+        }
+    }
+
+    /// Counts one more user of a material's surface.
+    fn enter(&mut self, mesh: &Mesh, material: Arc<Material>) -> Part {
         let key = (Arc::as_ptr(&material).addr(), mesh.has_colors());
         let surface = *self.surface_indices.entry(key).or_insert_with(|| {
-            self.surfaces.push(Surface::new(&material, mesh.has_colors()));
-            self.materials.push(material.clone());
-            self.surfaces.len() as u32 - 1
+            let index = self.free_surfaces.pop().unwrap_or(self.surfaces.len());
+            place(&mut self.surfaces, index, Surface::new(&material, mesh.has_colors()));
+            place(&mut self.materials, index, material.clone());
+            place(&mut self.users, index, 0);
+            index as u32
         });
-        if material.alpha == AlphaMode::Blend {
+        self.users[surface as usize] += 1;
+        let alpha = self.surfaces[surface as usize].alpha;
+        if alpha == SurfaceAlpha::BLEND {
             mesh.prepare_for_blending();
         }
         let texture = material.texture.as_ref();
         self.has_depth_texture |= texture.is_some_and(|it| it.encoding() == Encoding::Depth);
         let [centre, reach] = mesh.bounds().centre_and_reach();
-        self.table.push(Part {
+        Part {
             centre,
             reach,
             texture_size: texture.map_or([1; 2], |texture| texture.size()).map(|side| side as f32),
             triangle_count: mesh.triangle_count() as u32,
             surface,
-            alpha: self.surfaces[surface as usize].alpha,
+            alpha,
             two_sided: material.two_sided.into(),
-        });
-        self.meshes.push(mesh);
-        PartId(self.table.len() as u32 - 1)
+        }
     }
 
     /// A part's mesh.
@@ -137,5 +183,18 @@ impl Parts {
             return Err(Error::DrawList("a material's colour is a depth texture".into()));
         }
         Ok(())
+    }
+}
+
+/// What a removed part holds.
+static NOTHING: LazyLock<(Arc<Mesh>, Arc<Material>)> = LazyLock::new(|| {
+    (Arc::new(Mesh::new(Geometry::default()).expect("it is valid")), Arc::default())
+});
+
+/// Overwrites an item, or appends one just past the end.
+fn place<T>(items: &mut Vec<T>, index: usize, item: T) {
+    match items.get_mut(index) {
+        Some(old) => *old = item,
+        None => items.push(item),
     }
 }

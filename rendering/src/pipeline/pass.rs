@@ -186,8 +186,15 @@ impl<'a> Pass<'a> {
     fn draw_band(&self, spe: &Spe, stripe: &Stripe, band: usize, packs: &[SpanPack]) -> TaskResult {
         let Scene { list, view, lights, settings, .. } = &*self.scene;
         let (parts, batches, spans) = (Ea::new(&*list.parts), self.batches(), Ea::new(packs));
-        let input =
-            draw::Input { view, background: list.background, parts, batches, stripe, band, spans };
+        let input = draw::Input {
+            view,
+            background: list.look.background,
+            parts,
+            batches,
+            stripe,
+            band,
+            spans,
+        };
         let shader = Lambert::new(spe, view, parts, lights.address(), settings.cached_tiles)?;
         let mut blocks;
         let destination = match &self.goal {

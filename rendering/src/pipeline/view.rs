@@ -53,6 +53,8 @@ pub(crate) struct View {
     pub size: [u32; 2],
     /// The middle of the frame, in screen coordinates.
     pub centre: [f32; 2],
+    /// Where the camera's axis meets the frame.
+    axis: [f32; 2],
     /// Positions are taken relative to this before anything is rounded.
     pub eye: Vec3,
     pub forms: Forms,
@@ -68,16 +70,24 @@ impl View {
     pub fn new(camera: &Camera, size: [u32; 2]) -> Self {
         let [right, up, forward] = camera.axes();
         let [half_width, half_height] = size.map(|side| side as f32 / 2.0);
-        let (scale, w, d, near, far_depth) = match camera.projection {
-            Projection::Perspective { y_fov, near, far } => {
-                let scale = half_height / libm::tanf(y_fov / 2.0);
-                (scale, forward.extend(0.0), Vec4::W, near, 1.0 / far)
+        let centre = [half_width - 0.5, half_height - 0.5];
+        let (scale, axis) = match camera.projection {
+            Projection::Perspective { y_fov, .. } => {
+                ([half_height / libm::tanf(y_fov / 2.0); 2], centre)
             }
-            Projection::Orthographic { half_height: shown, near, far } => {
-                (half_height / shown, Vec4::W, (-forward).extend(far) / (far - near), 1.0, 0.0)
+            Projection::Pinhole { focal, principal, .. } => (focal, principal),
+            Projection::Orthographic { half_height: shown, .. } => {
+                ([half_height / shown; 2], centre)
             }
         };
-        let (x, y) = ((right * scale).extend(0.0), (up * -scale).extend(0.0));
+        let (w, d, near, far_depth) = match camera.projection.range() {
+            [near, far] if camera.projection.is_orthographic() => {
+                (Vec4::W, (-forward).extend(far) / (far - near), 1.0, 0.0)
+            }
+            [near, far] => (forward.extend(0.0), Vec4::W, near, 1.0 / far),
+        };
+        let x = (right * scale[0]).extend(0.0) + w * (axis[0] - centre[0]);
+        let y = (up * -scale[1]).extend(0.0) + w * (axis[1] - centre[1]);
         let (across, down) = (w * half_width, w * half_height);
         let planes = [w - d * near, d - w * far_depth, across + x, across - x, down + y, down - y];
         let mut forms = Forms::default();
@@ -88,12 +98,13 @@ impl View {
         }
         Self {
             size,
-            centre: [half_width - 0.5, half_height - 0.5],
+            centre,
+            axis,
             eye: camera.pose.translation.into(),
             forms,
             near,
             far_depth,
-            steps: [right / scale, up / -scale, forward],
+            steps: [right / scale[0], up / -scale[1], forward],
             projection: camera.projection,
         }
     }
@@ -102,8 +113,8 @@ impl View {
     #[inline(always)]
     pub fn distance<S: Simd>(&self, depth: f32x16<S>) -> f32x16<S> {
         match self.projection {
-            Projection::Perspective { .. } => 1.0 / depth,
             Projection::Orthographic { near, far, .. } => depth.fma(near - far, far),
+            _ => 1.0 / depth,
         }
     }
 
@@ -111,8 +122,8 @@ impl View {
     #[inline(always)]
     pub fn unproject<S: Simd>(&self, pixel: [f32x16<S>; 2], depth: f32x16<S>) -> [f32x16<S>; 3] {
         let distance = self.distance(depth);
-        let (mut x, mut y) = (pixel[0] - self.centre[0], pixel[1] - self.centre[1]);
-        if matches!(self.projection, Projection::Perspective { .. }) {
+        let (mut x, mut y) = (pixel[0] - self.axis[0], pixel[1] - self.axis[1]);
+        if !self.projection.is_orthographic() {
             (x, y) = (x * distance, y * distance);
         }
         let [right, down, forward] = self.steps;

@@ -117,7 +117,7 @@ impl LightTable {
             records.push(LightRecord::zeroed());
         }
         let traits = Traits {
-            ambient: list.ambient,
+            ambient: list.look.ambient,
             white: records.iter().all(|&LightRecord { color: [r, g, b], .. }| r == g && g == b),
             any_local: records.iter().any(|light| light.local != 0),
         };

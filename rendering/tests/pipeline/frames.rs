@@ -80,7 +80,7 @@ fn overlapping_frames_come_back_whole_and_in_order() {
         renderer
             .stream(&mut shared, |stream| both.into_iter().try_for_each(|list| stream.submit(list)))
             .unwrap();
-        assert!(colors(&shared).iter().all(|&color| color == empty.background));
+        assert!(colors(&shared).iter().all(|&color| color == empty.look.background));
     }
 }
 

@@ -61,7 +61,7 @@ proptest! {
         let material = Material { alpha, color, unlit: false, ..textured([9, 5], &Random(1).texels([9, 5]), sampler) };
         let mut list = list_of(Camera { pose: Affine3A::IDENTITY, projection: if orthographic { ORTHOGRAPHIC } else { PERSPECTIVE } }, []);
         let kind = LightKind::Point { position: Vec3::from_slice(&light[3..]), range: light[6] };
-        list.lights.push(Light { color: Vec3::from_slice(&light), kind });
+        list.lights.push(Light { shadows: true, color: Vec3::from_slice(&light), kind });
         let transform = transform.map_or(Affine3A::IDENTITY, |it| Affine3A::from_cols_array(&it));
         add(&mut list, geometry, material, |part| Object::new(part, transform));
         assert_one_picture(&list);

@@ -9,7 +9,14 @@ const SIZE: [u32; 2] = [41, 41];
 /// A wall two units in front of the camera that fills the frame.
 fn lit_wall(lights: Vec<Light>, ambient: f32, color: [f32; 4]) -> Frame<'static> {
     let wall = (rectangle([-9.0; 2], [9.0; 2], -2.0), Material { color, ..Material::default() });
-    draw(&DrawList { lights, ambient, ..list_of(wide_camera(0.1, 10.0), [wall]) }, SIZE)
+    draw(
+        &DrawList {
+            lights,
+            look: Look { ambient, ..Look::default() },
+            ..list_of(wide_camera(0.1, 10.0), [wall])
+        },
+        SIZE,
+    )
 }
 
 fn assert_lit(frame: &Frame, light_at: impl Fn(Vec3) -> Vec3) {
@@ -25,9 +32,11 @@ fn directional_lights_add_up_and_tint() {
     // More than one transfer's worth, some of them behind the wall.
     let mut random = Random(1);
     let suns: Vec<_> = (0..40).map(|_| (random.vector(0.08).abs(), random.vector(1.0))).collect();
-    let lights = suns
-        .iter()
-        .map(|&(color, direction)| Light { color, kind: LightKind::Directional { direction } });
+    let lights = suns.iter().map(|&(color, direction)| Light {
+        shadows: true,
+        color,
+        kind: LightKind::Directional { direction },
+    });
     let direct: Vec3 =
         suns.iter().map(|(color, direction)| color * (-direction.normalize().z).max(0.0)).sum();
     let frame = lit_wall(lights.collect(), 0.1, [0.9, 0.5, 0.1, 1.0]);
@@ -47,8 +56,11 @@ fn point_and_spot_lights_fade_as_gltf_says() {
         let window = (1.0 - (distance / range).powi(4)).max(0.0);
         color * window / distance.powi(2) * (position - point).normalize().z
     };
-    let frame =
-        lit_wall(vec![Light { color, kind: LightKind::Point { position, range } }], 0.05, [1.0; 4]);
+    let frame = lit_wall(
+        vec![Light { shadows: true, color, kind: LightKind::Point { position, range } }],
+        0.05,
+        [1.0; 4],
+    );
     assert_lit(&frame, |point| point_light(point) + 0.05);
 
     let kind = LightKind::Spot {
@@ -58,7 +70,7 @@ fn point_and_spot_lights_fade_as_gltf_says() {
         inner_angle: 0.3,
         outer_angle: 0.8,
     };
-    assert_lit(&lit_wall(vec![Light { color, kind }], 0.05, [1.0; 4]), |point| {
+    assert_lit(&lit_wall(vec![Light { shadows: true, color, kind }], 0.05, [1.0; 4]), |point| {
         let cosine = (position - point).normalize().z;
         let cone = ((cosine - 0.8f32.cos()) / (0.3f32.cos() - 0.8f32.cos())).clamp(0.0, 1.0);
         point_light(point) * cone * cone + 0.05

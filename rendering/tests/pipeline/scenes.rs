@@ -48,7 +48,7 @@ pub fn medley(seed: u64, projection: Projection, local_lights: bool) -> DrawList
     let mut random = Random(seed);
     let camera = Camera { pose: Affine3A::from_rotation_x(-0.2), projection };
     let mut list = DrawList {
-        background: [32, 48, 64, 255],
+        look: Look { background: [32, 48, 64, 255], ..Look::default() },
         lights: Light::default_rig(&camera),
         ..list_of(camera, [])
     };
@@ -61,8 +61,9 @@ pub fn medley(seed: u64, projection: Projection, local_lights: bool) -> DrawList
             inner_angle: 0.4,
             outer_angle: 0.9,
         };
-        list.lights.push(Light { color: Vec3::new(3.0, 1.0, 0.0), kind: spot });
+        list.lights.push(Light { shadows: true, color: Vec3::new(3.0, 1.0, 0.0), kind: spot });
         list.lights.push(Light {
+            shadows: true,
             color: Vec3::Z * 4.0,
             kind: LightKind::Point { position: -position.zyx(), range },
         });

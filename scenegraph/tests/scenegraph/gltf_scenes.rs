@@ -86,7 +86,11 @@ fn lights_stand_and_point_as_their_nodes_do() {
     let position = Vec3::new(1.0, 2.0, 3.0);
     assert_eq!(
         bulb,
-        Light { color: Vec3::ONE, kind: LightKind::Point { position, range: f32::INFINITY } }
+        Light {
+            shadows: true,
+            color: Vec3::ONE,
+            kind: LightKind::Point { position, range: f32::INFINITY }
+        }
     );
     let (range, inner_angle, outer_angle) = (7.0, 0.25, 0.5);
     assert_eq!(spot.kind, LightKind::Spot { position, direction, range, inner_angle, outer_angle });

@@ -74,8 +74,8 @@ impl<'a> Stage<'a> {
             }
         };
         let mut list = self.scene.draw_list(manager, camera)?;
-        list.ambient = self.look.ambient;
-        list.background = self.look.background;
+        list.look.ambient = self.look.ambient;
+        list.look.background = self.look.background;
         Ok(list)
     }
 

@@ -45,6 +45,7 @@ fn material(source: &schema::Material, texture: Option<Arc<Texture>>) -> Materia
         },
         two_sided: source.double_sided,
         unlit: source.extensions.unlit.is_some(),
+        ..Material::default()
     }
 }
 

@@ -98,5 +98,5 @@ fn light(source: &schema::Light) -> Result<Light> {
         color.is_finite() && color.min_element() >= 0.0,
         "its colour times intensity is {color}"
     );
-    Ok(Light { color, kind })
+    Ok(Light { shadows: true, color, kind })
 }
