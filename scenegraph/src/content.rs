@@ -5,18 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cerium_rendering::glam::Affine3A;
-use cerium_rendering::{Light, LightKind, Material, Mesh, PartId, Parts, Projection};
+use cerium_rendering::{Light, LightKind, PartId, Parts};
 
-/// Meshes that move as one, each with its material. Every copy of an original shares its shape.
-pub(crate) type Shape = Arc<[(Arc<Mesh>, Arc<Material>)]>;
-
-/// A node's load, in the node's own coordinates.
-#[derive(Clone, Default)]
-pub(crate) struct Content {
-    pub shape: Option<Shape>,
-    pub camera: Option<Projection>,
-    pub light: Option<Light>,
-}
+use crate::model::Shape;
 
 /// Where `light` is, and where it points, once its node is at `world`.
 pub(crate) fn place_light(light: &Light, world: &Affine3A) -> Light {

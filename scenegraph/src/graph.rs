@@ -12,7 +12,7 @@ use cerium_taskmanager::TaskManager;
 use slotmap::{SecondaryMap, SlotMap};
 
 use crate::content::Shapes;
-use crate::library::Original;
+use crate::model::Original;
 use crate::tree::Tree;
 use crate::walk::{Plan, Walk};
 use crate::{Error, Library, NodeId, Result, framing};

@@ -6,12 +6,15 @@
 
 #![forbid(unsafe_code)]
 
+mod animation;
 mod content;
 mod error;
 mod formats;
 mod framing;
 mod graph;
 mod library;
+#[allow(dead_code)]
+mod model;
 mod tree;
 mod walk;
 

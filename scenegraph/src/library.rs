@@ -7,18 +7,9 @@ use std::path::Path;
 
 use cerium_rendering::glam::Affine3A;
 
-use crate::content::Content;
-use crate::formats::{self, Model};
+use crate::formats;
+use crate::model::{Model, Original};
 use crate::{Error, LoadOptions, Result};
-
-/// One node of a model file.
-pub(crate) struct Original {
-    pub name: Option<String>,
-    /// The index of an earlier original.
-    pub parent: Option<usize>,
-    pub transform: Affine3A,
-    pub content: Content,
-}
 
 /// The nodes of one model file, with their meshes and textures ready to draw.
 pub struct Library {
@@ -40,7 +31,7 @@ impl Library {
     /// As [`Library::load`], with options.
     pub fn load_with(path: impl AsRef<Path>, options: LoadOptions) -> Result<Self> {
         let path = path.as_ref();
-        let Model { mut originals, warnings } = formats::load(path, options)
+        let Model { mut originals, warnings, .. } = formats::load(path, options)
             .map_err(|cause| Error::Load { path: path.to_owned(), cause: format!("{cause:#}") })?;
         // Backwards, so that the first of several namesakes wins.
         let named = originals.iter_mut().enumerate().rev();

@@ -18,7 +18,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use rayon::prelude::*;
 
-use crate::library::Original;
+use crate::model::Model;
 use files::Folder;
 
 /// Choices that are made while a file is loaded.
@@ -27,12 +27,6 @@ pub struct LoadOptions {
     /// Draws every texture from this tapestry, whatever its distance: 0 is the full image, and each
     /// level has half the width and height of the one before.
     pub tapestry: Option<u8>,
-}
-
-pub(crate) struct Model {
-    /// In depth-first order.
-    pub originals: Vec<Original>,
-    pub warnings: Vec<String>,
 }
 
 pub(crate) fn load(path: &Path, options: LoadOptions) -> Result<Model> {

@@ -15,7 +15,7 @@ use anyhow::{Context, Result};
 
 use super::files::Folder;
 use super::{LoadOptions, Model, limits, try_map};
-use crate::content::Shape;
+use crate::model::Shape;
 use container::Container;
 use primitive::Primitive;
 use schema::Document;
@@ -45,7 +45,7 @@ pub(super) fn load(bytes: &[u8], folder: &Folder, options: LoadOptions) -> Resul
         original.content.shape = mesh.map(|mesh| Arc::clone(&shapes[&mesh]));
     }
     let warnings = warnings::list(document, &originals, omissions);
-    Ok(Model { originals, warnings })
+    Ok(Model { originals, warnings, ..Model::default() })
 }
 
 fn used_meshes<'a>(

@@ -7,9 +7,9 @@ use cerium_rendering::glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use cerium_rendering::{Light, LightKind, Projection};
 
 use super::schema::{self, Document, Orthographic, Perspective};
-use crate::content::Content;
 use crate::formats::hierarchy::{self, Visit};
-use crate::library::Original;
+use crate::model::Content;
+use crate::model::Original;
 
 /// The nodes of the default scene, or else of the first; or of a file without scenes, all.
 pub fn visits(document: &Document) -> Result<Vec<Visit>> {
@@ -41,7 +41,9 @@ pub fn original(document: &Document, visit: &Visit) -> Result<Original> {
                 shape: None,
                 camera: camera.transpose()?,
                 light: light.transpose()?,
+                ..Content::default()
             },
+            rest: None,
         })
     })
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use cerium_rendering::LightKind;
 
 use super::schema::Document;
-use crate::library::Original;
+use crate::model::Original;
 
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 /// A directional light above this was meant for a renderer with an exposure setting.

@@ -15,8 +15,8 @@ use cerium_rendering::{Geometry, Material, Mesh, Sampler, Texture, Wrap};
 use super::hierarchy::{self, Visit};
 use super::textures::{self, Source};
 use super::{LoadOptions, Model, decode_base64, limits, try_map};
-use crate::content::{Content, Shape};
-use crate::library::Original;
+use crate::model::Original;
+use crate::model::{Content, Shape};
 use parse::Surface;
 
 /// What a surface's numbers describe.
@@ -47,13 +47,18 @@ pub(super) fn load(bytes: &[u8], options: LoadOptions) -> Result<Model> {
             parent,
             transform: Affine3A::from_translation(*pivot - origin),
             content: Content { shape, ..Content::default() },
+            rest: None,
         }
     };
     let unmapped = surfaces.iter().filter(|surface| surface.has_image() && !surface.has_uvs());
     let warnings = unmapped.take(1).map(|surface| {
         format!("{} has an image but no <texture> coordinates, and is drawn plain", surface.label())
     });
-    Ok(Model { originals: visits.iter().map(original).collect(), warnings: warnings.collect() })
+    Ok(Model {
+        originals: visits.iter().map(original).collect(),
+        warnings: warnings.collect(),
+        ..Model::default()
+    })
 }
 
 impl Surface {
