@@ -121,7 +121,7 @@ impl Model {
     }
 
     pub fn mesh(&mut self, geometry: &Geometry, MaterialId(material): MaterialId) -> MeshId {
-        let Geometry { positions, normals, uvs, colors, triangles } = geometry;
+        let Geometry { positions, normals, uvs, colors, triangles, .. } = geometry;
         let mut attributes = json!({ "POSITION": self.attribute(positions) });
         let others = [
             ("NORMAL", normals.as_deref().map(|normals| self.attribute(normals))),

@@ -31,6 +31,7 @@ pub fn surface([across, up]: [u32; 2], point: impl Fn(Vec2) -> Vec3) -> Geometry
         uvs: Some(uvs.into_iter().map(Into::into).collect()),
         colors: None,
         triangles,
+        ..Geometry::default()
     }
 }
 

@@ -52,7 +52,7 @@ pub use glam;
 pub use light::{Light, LightKind};
 pub use look::{Antialiasing, Fog, Look, Shading};
 pub use material::{AlphaMode, Map, Material, Space};
-pub use mesh::{Bounds, Geometry, Mesh};
+pub use mesh::{Bounds, Deformable, Geometry, Mesh, Pose, PoseShare};
 pub use renderer::{Options, Renderer, Stream};
 pub use simd::SimdLevel;
 pub use texture::{Encoding, Filter, Mipmap, Sampler, Texture, Wrap};

@@ -75,7 +75,7 @@ impl DrawList {
 
     pub(crate) fn validate(&self) -> Result<()> {
         self.camera.validate()?;
-        self.parts.validate()?;
+
         if self.chunks.iter().any(|chunk| chunk.parts_needed > self.parts.table.len()) {
             return Err(Error::DrawList("an object's part is not in the list's table".into()));
         }

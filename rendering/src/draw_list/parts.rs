@@ -7,7 +7,7 @@ use std::{
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{AlphaMode, Encoding, Error, Geometry, Material, Mesh, Result};
+use crate::{AlphaMode, Geometry, Material, Mesh};
 
 /// Names a mesh with its material in one table of [`Parts`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
@@ -36,7 +36,6 @@ pub struct Parts {
     users: Vec<u32>,
     free_parts: Vec<usize>,
     free_surfaces: Vec<usize>,
-    has_depth_texture: bool,
 }
 
 /// What SceneGraph2PolygonPack must know of a part.
@@ -149,7 +148,7 @@ impl Parts {
             mesh.prepare_for_blending();
         }
         let texture = material.texture.as_ref();
-        self.has_depth_texture |= texture.is_some_and(|it| it.encoding() == Encoding::Depth);
+
         let [centre, reach] = mesh.bounds().centre_and_reach();
         Part {
             centre,
@@ -176,13 +175,6 @@ impl Parts {
     /// If the part is not in this table.
     pub fn material(&self, part: PartId) -> &Arc<Material> {
         &self.materials[self.table[part.index()].surface as usize]
-    }
-
-    pub(super) fn validate(&self) -> Result<()> {
-        if self.has_depth_texture {
-            return Err(Error::DrawList("a material's colour is a depth texture".into()));
-        }
-        Ok(())
     }
 }
 

@@ -25,6 +25,26 @@ pub(crate) struct Vertex {
 #[repr(C, align(16))]
 pub(crate) struct VertexColor(pub [f32; 4]);
 
+/// The second texture coordinates, u and v, padded to the least that a DMA list moves.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub(crate) struct SecondUv(pub [f32; 4]);
+
+/// Where a vertex of a deformable mesh comes from.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Origin {
+    pub index: u32,
+    /// One more than the triangle whose normal it takes, or zero.
+    pub face: u32,
+}
+
+impl Origin {
+    pub fn is_flat(self) -> bool {
+        self.face != 0
+    }
+}
+
 /// A few triangles and their vertices. Its lines are, in order: x, y and z of the vertices, then
 /// the triangles' [packed corners](unpack_corners), then their indices in the source geometry.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -57,6 +77,10 @@ impl Cluster {
     pub fn lines(&self) -> Range<usize> {
         let first = self.first_line as usize;
         first..first + 3 * self.vertex_lines() + 2 * self.triangle_lines()
+    }
+
+    pub fn vertices(&self) -> Range<usize> {
+        self.first_vertex as usize..(self.first_vertex + self.vertex_count) as usize
     }
 
     /// Splits the cluster's lines into positions, corners and source indices.
@@ -97,6 +121,14 @@ pub(crate) struct ClusterBlock {
     pub clusters: [Cluster; LANES],
 }
 
+impl ClusterBlock {
+    pub(super) fn set_extent(&mut self, lane: usize, extent: Extent<f32>) {
+        let lines: &mut [Floats; EXTENT_FLOATS] = bytemuck::cast_mut(&mut self.extents);
+        let values: [f32; EXTENT_FLOATS] = bytemuck::cast(extent);
+        lines.iter_mut().zip(values).for_each(|(line, value)| line.0[lane] = value);
+    }
+}
+
 /// All of a mesh's clusters.
 #[derive(Default)]
 pub(crate) struct Clusters {
@@ -106,11 +138,21 @@ pub(crate) struct Clusters {
     pub vertices: Vec<Vertex>,
     /// One for each vertex, or none at all.
     pub colors: Vec<VertexColor>,
+    /// Likewise.
+    pub second_uvs: Vec<SecondUv>,
+    /// Likewise.
+    pub origins: Vec<Origin>,
 }
 
 impl Clusters {
     /// Adds a cluster. Each triangle is its vertices among `corners`, and its source index.
-    pub(super) fn push(&mut self, corners: &[Corner], triangles: &[([u8; 3], u32)], colored: bool) {
+    pub(super) fn push(
+        &mut self,
+        corners: &[Corner],
+        triangles: &[([u8; 3], u32)],
+        geometry: &Geometry,
+        deformable: bool,
+    ) {
         let cluster = Cluster {
             first_line: self.lines.len() as u32,
             first_vertex: self.vertices.len() as u32,
@@ -131,7 +173,15 @@ impl Clusters {
         });
         self.push_lines(triangles, |&(_, source)| source);
         self.vertices.extend(corners.iter().map(|corner| corner.vertex));
-        if colored {
+        if deformable {
+            self.origins.extend(corners.iter().map(|corner| corner.origin));
+        }
+        if geometry.second_uvs.is_some() {
+            self.second_uvs.extend(
+                corners.iter().map(|&Corner { second_uv: [u, v], .. }| SecondUv([u, v, 0.0, 0.0])),
+            );
+        }
+        if geometry.colors.is_some() {
             self.colors.extend(corners.iter().map(|corner| VertexColor(corner.color)));
         }
     }
@@ -143,8 +193,7 @@ impl Clusters {
         self.blocks.resize(block + 1, ClusterBlock { extents: nowhere, ..ClusterBlock::zeroed() });
         let block = &mut self.blocks[block];
         block.clusters[lane] = cluster;
-        let lines: &mut [Floats; EXTENT_FLOATS] = bytemuck::cast_mut(&mut block.extents);
-        lines.iter_mut().zip(extent).for_each(|(line, value)| line.0[lane] = value);
+        block.set_extent(lane, bytemuck::cast(extent));
         self.count += 1;
     }
 
@@ -173,6 +222,8 @@ impl Clusters {
             whole.lines.extend(piece.lines);
             whole.vertices.extend(piece.vertices);
             whole.colors.extend(piece.colors);
+            whole.second_uvs.extend(piece.second_uvs);
+            whole.origins.extend(piece.origins);
         }
         whole
     }
@@ -205,7 +256,10 @@ impl Clusters {
             normals: Some(vertices().map(|vertex| vertex.normal).collect()),
             uvs: Some(vertices().map(|vertex| vertex.uv).collect()),
             colors: (!self.colors.is_empty()).then(|| bytemuck::cast_slice(&self.colors).to_vec()),
+            second_uvs: (!self.second_uvs.is_empty())
+                .then(|| self.second_uvs.iter().map(|uv| [uv.0[0], uv.0[1]]).collect()),
             triangles,
+            ..Geometry::default()
         }
     }
 }

@@ -22,6 +22,9 @@ pub(crate) struct Cone<T> {
 unsafe impl<T: Pod> Pod for Cone<T> {}
 
 impl Cone<f32> {
+    pub(super) const USELESS: Self =
+        Self { axis: [0.0; 3], cosine: 0.0, sine: 0.0, thickness: 0.0, inradius: 0.0 };
+
     pub(super) fn around(triangles: impl Iterator<Item = [Vec3; 3]>, centre: Vec3) -> Self {
         let (mut normals, mut thickness, mut inradius) = (Vec::new(), 0.0, f64::INFINITY);
         for [a, b, c] in triangles.map(|corners| corners.map(|corner| corner.as_dvec3())) {

@@ -2,13 +2,17 @@
 
 mod cluster;
 mod cone;
+mod deformable;
 mod geometry;
 mod partition;
 
 use std::{fmt, sync::OnceLock};
 
+#[allow(unused_imports)]
+pub(crate) use cluster::SecondUv;
 pub(crate) use cluster::{Cluster, ClusterBlock, Clusters, Vertex, VertexColor, unpack_corners};
 pub(crate) use cone::Cone;
+pub use deformable::{Deformable, Pose, PoseShare};
 pub use geometry::Geometry;
 use glam::Vec3;
 use partition::Grouping;
@@ -28,9 +32,11 @@ impl Bounds {
     /// The smallest box around `points`; a point at the origin if there are none.
     pub(crate) fn around(points: impl Iterator<Item = Vec3>) -> Self {
         let boxes = points.map(|point| Self { min: point, max: point });
-        boxes
-            .reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
-            .unwrap_or_default()
+        boxes.reduce(Self::union).unwrap_or_default()
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     /// The centre and the half extent, widened to cover the rounding of any transform.
@@ -45,7 +51,8 @@ pub struct Mesh {
     /// Neighbours together, which culls well.
     spatial: Clusters,
     /// Consecutive triangles together, which blending needs. Built when first asked for.
-    ordered: OnceLock<Clusters>,
+    /// Absent if the first set will do.
+    ordered: Option<OnceLock<Clusters>>,
     bounds: Bounds,
     triangle_count: usize,
 }
@@ -60,7 +67,7 @@ impl Mesh {
         let bounds = Bounds::around(spatial.positions());
         Ok(Self {
             spatial,
-            ordered: OnceLock::new(),
+            ordered: Some(OnceLock::new()),
             bounds,
             triangle_count: geometry.triangles.len(),
         })
@@ -96,12 +103,18 @@ impl Mesh {
         !self.spatial.colors.is_empty()
     }
 
+    #[allow(dead_code)]
+    pub(crate) fn has_second_uvs(&self) -> bool {
+        !self.spatial.second_uvs.is_empty()
+    }
+
     pub(crate) fn spatial_clusters(&self) -> &Clusters {
         &self.spatial
     }
 
     pub(crate) fn ordered_clusters(&self) -> &Clusters {
-        self.ordered.get_or_init(|| partition::clusters(&self.geometry(), Grouping::Consecutive))
+        let Some(ordered) = &self.ordered else { return &self.spatial };
+        ordered.get_or_init(|| partition::clusters(&self.geometry(), Grouping::Consecutive))
     }
 }
 

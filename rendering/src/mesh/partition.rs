@@ -23,6 +23,7 @@ const CONE_WEIGHT: f32 = 0.5;
 pub(super) enum Grouping {
     Spatial,
     Consecutive,
+    Deformable,
 }
 
 #[derive(Clone, Copy)]
@@ -32,23 +33,44 @@ struct Triangle {
 }
 
 pub(super) fn clusters(geometry: &Geometry, grouping: Grouping) -> Clusters {
-    let drawable =
-        (0..geometry.triangles.len() as u32).filter(|&index| geometry.is_drawable(index));
+    let drawable = (0..geometry.triangles.len() as u32)
+        .filter(|&index| grouping == Grouping::Deformable || geometry.is_drawable(index));
     let mut triangles: Vec<_> = drawable
         .map(|source| {
             let [a, b, c] = geometry.corner_positions(source).map(|corner| corner / 3.0);
             Triangle { source, centre: (a + b + c).into() }
         })
         .collect();
-    let build = |piece: &[Triangle]| Piece::weld(geometry, piece).clusters(grouping);
-    Clusters::concatenate(match grouping {
+    let build =
+        |piece: &[Triangle]| Piece::weld(geometry, piece, grouping).clusters(geometry, grouping);
+    let mut clusters = Clusters::concatenate(match grouping {
         Grouping::Spatial => {
             sort_into_pieces(&mut triangles);
             triangles.par_chunks(PIECE_TRIANGLES).map(build).collect()
         }
         // This may run inside a task, and under a lock that rayon's stealing could take twice.
-        Grouping::Consecutive => triangles.chunks(PIECE_TRIANGLES).map(build).collect(),
-    })
+        _ => triangles.chunks(PIECE_TRIANGLES).map(build).collect(),
+    });
+    for indices in geometry
+        .lines
+        .as_flattened()
+        .chunks(Cluster::MAX_VERTICES)
+        .chain(geometry.points.chunks(Cluster::MAX_VERTICES))
+    {
+        let corner = |&index| Corner {
+            origin: super::cluster::Origin { index, face: 0 },
+            ..geometry.corner(index)
+        };
+        let corners: Vec<_> = indices
+            .iter()
+            .map(corner)
+            .filter(|corner| Vec3::from(corner.vertex.position).is_finite())
+            .collect();
+        if !corners.is_empty() {
+            clusters.push(&corners, &[], geometry, grouping == Grouping::Deformable);
+        }
+    }
+    clusters
 }
 
 /// Reorders the triangles so that each run of [`PIECE_TRIANGLES`] is compact in space.
@@ -69,13 +91,15 @@ struct Piece {
     corners: Vec<Corner>,
     indices: Vec<u32>,
     sources: Vec<u32>,
-    colored: bool,
 }
 
 impl Piece {
-    fn weld(geometry: &Geometry, triangles: &[Triangle]) -> Self {
+    fn weld(geometry: &Geometry, triangles: &[Triangle], grouping: Grouping) -> Self {
         let sources: Vec<_> = triangles.iter().map(|triangle| triangle.source).collect();
-        let loose: Vec<_> = sources.iter().flat_map(|&source| geometry.corners(source)).collect();
+        let loose: Vec<_> = sources
+            .iter()
+            .flat_map(|&source| geometry.corners(source, grouping == Grouping::Deformable))
+            .collect();
         let mut indices = vec![0; loose.len()];
         let bytes = bytemuck::cast_slice(&loose);
         let distinct = generate_vertex_remap(&mut indices, None, bytes, size_of::<Corner>());
@@ -83,10 +107,10 @@ impl Piece {
         for (&index, corner) in indices.iter().zip(loose) {
             corners[index as usize] = corner;
         }
-        Self { corners, indices, sources, colored: geometry.colors.is_some() }
+        Self { corners, indices, sources }
     }
 
-    fn clusters(&self, grouping: Grouping) -> Clusters {
+    fn clusters(&self, geometry: &Geometry, grouping: Grouping) -> Clusters {
         let (max_vertices, max_triangles) = (Cluster::MAX_VERTICES, Cluster::MAX_TRIANGLES);
         let bound = build_meshlets_bound(self.indices.len(), max_vertices, max_triangles);
         let mut out = MeshletBuffers {
@@ -108,9 +132,7 @@ impl Piece {
                     CONE_WEIGHT,
                 )
             }
-            Grouping::Consecutive => {
-                build_meshlets_scan(&mut out, indices, count, max_vertices, max_triangles)
-            }
+            _ => build_meshlets_scan(&mut out, indices, count, max_vertices, max_triangles),
         };
 
         let mut sources = SourceFinder::new(self);
@@ -124,7 +146,7 @@ impl Piece {
                 .map(|&local| (local, sources.take(local.map(|i| vertices[usize::from(i)]))))
                 .collect();
             let corners: Vec<_> = vertices.iter().map(|&i| self.corners[i as usize]).collect();
-            clusters.push(&corners, &triangles, self.colored);
+            clusters.push(&corners, &triangles, geometry, grouping == Grouping::Deformable);
         }
         clusters
     }

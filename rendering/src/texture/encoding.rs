@@ -11,21 +11,21 @@ pub enum Encoding {
     Srgb,
     /// Four linear channels, such as normals or roughness.
     Linear,
-    /// One little-endian `f32`. It cannot colour a material.
-    Depth,
 }
 
-const LINEAR_STEPS: usize = 1 << 16;
+pub(crate) const LINEAR_STEPS: usize = 1 << 16;
 
 fn srgb_to_linear(level: f64) -> f64 {
     let value = level / 255.0;
     if value <= 0.04045 { value / 12.92 } else { libm::pow((value + 0.055) / 1.055, 2.4) }
 }
 
-static TO_LINEAR: LazyLock<[f32; 256]> =
+/// Linear light from 0 to 1, for each sRGB level.
+pub(crate) static TO_LINEAR: LazyLock<[f32; 256]> =
     LazyLock::new(|| std::array::from_fn(|level| srgb_to_linear(level as f64) as f32));
 
-static TO_SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
+/// The nearest sRGB level to each step of linear light, from 0 to [`LINEAR_STEPS`] inclusive.
+pub(crate) static TO_SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let mut table = Vec::with_capacity(LINEAR_STEPS + 1);
     for level in 0..=u8::MAX {
         let end = srgb_to_linear(f64::from(level) + 0.5).min(1.0) * LINEAR_STEPS as f64;
@@ -43,7 +43,6 @@ impl Encoding {
                 Vec4::new(linear(0), linear(1), linear(2), f32::from(texel[3]))
             }
             Self::Linear => texel.map(f32::from).into(),
-            Self::Depth => Vec4::splat(f32::from_le_bytes(texel)),
         }
     }
 
@@ -57,7 +56,6 @@ impl Encoding {
                 [srgb(value.x), srgb(value.y), srgb(value.z), round(value.w)]
             }
             Self::Linear => value.to_array().map(round),
-            Self::Depth => value.x.to_le_bytes(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Textures, stored as tapestries of 8×8 tiles.
 
-mod encoding;
+pub(crate) mod encoding;
 mod sampler;
 mod shrink;
 mod tapestry;
@@ -68,8 +68,6 @@ impl Texture {
         encoding: Encoding,
         sampler: Sampler,
     ) -> Result<Self> {
-        static GENERATIONS: AtomicU64 = AtomicU64::new(1);
-
         let size = [width, height];
         if size.iter().any(|side| !(1..=Self::MAX_SIDE).contains(side)) {
             let limit = Self::MAX_SIDE;
@@ -80,12 +78,9 @@ impl Texture {
         }
 
         let smallest = width.max(height).ilog2();
-        let levels = match sampler.mipmap {
-            Mipmap::Off => [0, 0],
-            Mipmap::Nearest | Mipmap::Linear => [0, smallest],
-            Mipmap::Fixed(level) => [smallest.min(level.into()); 2],
-        };
-        let (tapestries, tile_count) = Tapestries::lay_out(size, levels[1]);
+        let levels = sampler.mipmap.levels(smallest);
+        let sizes = (0..=levels[1]).map(|level| size.map(|side| (side >> level).max(1)));
+        let (tapestries, tile_count) = Tapestries::lay_out(sizes);
         let mut tiles = bytemuck::zeroed_vec(tile_count);
         let texels = texels.as_chunks().0;
         tapestries.weave(0, texels, sampler.wrap, &mut tiles);
@@ -99,10 +94,43 @@ impl Texture {
             larger = Some(image);
         }
 
+        Ok(Self::assemble(tapestries, tiles, levels, encoding, sampler))
+    }
+
+    /// A texture of up to 16 given tapestries, of any sizes: each is its size and its texels.
+    #[allow(dead_code)]
+    pub(crate) fn from_tapestries(
+        images: &[([u32; 2], Vec<[u8; 4]>)],
+        encoding: Encoding,
+        sampler: Sampler,
+    ) -> Self {
+        let (tapestries, tile_count) = Tapestries::lay_out(images.iter().map(|&(size, _)| size));
+        let mut tiles = bytemuck::zeroed_vec(tile_count);
+        for (level, (_, texels)) in images.iter().enumerate() {
+            tapestries.weave(level, texels, sampler.wrap, &mut tiles);
+        }
+        Self::assemble(
+            tapestries,
+            tiles,
+            sampler.mipmap.levels(images.len() as u32 - 1),
+            encoding,
+            sampler,
+        )
+    }
+
+    fn assemble(
+        tapestries: Tapestries,
+        tiles: Vec<Tile>,
+        levels: [u32; 2],
+        encoding: Encoding,
+        sampler: Sampler,
+    ) -> Self {
+        static GENERATIONS: AtomicU64 = AtomicU64::new(1);
+
         let header = TextureHeader {
             tapestries,
             generation: GENERATIONS.fetch_add(1, Ordering::Relaxed),
-            size,
+            size: tapestries.size(0),
             levels,
             wrap: sampler.wrap.map(|wrap| wrap as u8),
             nearest: [sampler.magnify, sampler.minify]
@@ -110,7 +138,7 @@ impl Texture {
             trilinear: (sampler.mipmap == Mipmap::Linear).into(),
             padding: [0; 8],
         };
-        Ok(Self { header, tiles, sampler, encoding })
+        Self { header, tiles, sampler, encoding }
     }
 
     /// The width and the height of the full-size image.

@@ -37,6 +37,17 @@ pub enum Mipmap {
     Fixed(u8),
 }
 
+impl Mipmap {
+    /// The first and the last tapestry that may be chosen, of those up to `smallest`.
+    pub(super) fn levels(self, smallest: u32) -> [u32; 2] {
+        match self {
+            Self::Off => [0, 0],
+            Self::Nearest | Self::Linear => [0, smallest],
+            Self::Fixed(level) => [smallest.min(level.into()); 2],
+        }
+    }
+}
+
 /// What a texture coordinate outside 0 to 1 means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Wrap {

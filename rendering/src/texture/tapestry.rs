@@ -40,18 +40,18 @@ fn tiles_along(side: u32) -> usize {
 }
 
 impl Tapestries {
-    /// Places the tapestries up to `last_level`, and counts their tiles.
-    pub(super) fn lay_out(full_size: [u32; 2], last_level: u32) -> (Self, usize) {
+    /// Places tapestries of these sizes, and counts their tiles. A spare one at the end keeps a
+    /// vector load from any texel in bounds.
+    pub(super) fn lay_out(sizes: impl Iterator<Item = [u32; 2]>) -> (Self, usize) {
         let (mut tapestries, mut tile_count) = (Self::default(), 0);
-        for level in 0..=last_level as usize {
-            let [width, height] = full_size.map(|side| (side >> level).max(1));
+        for (level, [width, height]) in sizes.enumerate() {
             tapestries.size[0].0[level] = (width as f32 * SUBTEXELS).to_bits();
             tapestries.size[1].0[level] = (height as f32 * SUBTEXELS).to_bits();
             tapestries.first_texel.0[level] = (tile_count * TILE_TEXELS) as u32;
             tapestries.tile_strides.0[level] = 1 | (tiles_along(width) as u32) << 16;
             tile_count += tiles_along(width) * tiles_along(height);
         }
-        (tapestries, tile_count)
+        (tapestries, tile_count + 1)
     }
 
     pub(super) fn size(&self, level: usize) -> [u32; 2] {

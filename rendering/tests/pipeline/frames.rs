@@ -107,7 +107,4 @@ fn bad_arguments_are_errors_that_say_why() {
     let mut orphaned = list_of(wide_camera(1.0, 2.0), [(square(), Material::default())]);
     orphaned.parts = Default::default();
     says(draw(orphaned), "not in the list's table");
-    let depth = Texture::new(1, 1, &[0; 4], Encoding::Depth, Sampler::default()).unwrap();
-    let material = Material { texture: Some(depth.into()), ..Material::default() };
-    says(draw(list_of(wide_camera(1.0, 2.0), [(square(), material)])), "depth texture");
 }

@@ -24,6 +24,7 @@ pub fn ball(side: u32, colored: bool, random: &mut Random) -> Geometry {
         triangles: cells
             .flat_map(|i| [[i, i + side + 1, i + 1], [i + 1, i + side + 1, i + side + 2]])
             .collect(),
+        ..Geometry::default()
     }
 }
 

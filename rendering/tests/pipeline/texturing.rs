@@ -92,8 +92,6 @@ fn tapestries_are_averaged_in_linear_light() {
     );
     assert_eq!(smallest([1, 3], &[BLACK, BLACK, WHITE], Encoding::Srgb).1, [156, 156, 156, 255]);
     assert_eq!(smallest([2, 1], &[[0; 4], WHITE], Encoding::Linear).1, [128; 4]);
-    let depths = [1.0f32, 2.0].map(f32::to_le_bytes);
-    assert_eq!(smallest([2, 1], &depths, Encoding::Depth).1, 1.5f32.to_le_bytes());
     for level in 0..=255 {
         assert_eq!(smallest([7, 5], &[[level; 4]; 35], Encoding::Srgb).1, [level; 4]);
     }

@@ -117,6 +117,7 @@ impl<'a> Primitive<'a> {
             colors: attribute("COLOR_0", &["VEC3", "VEC4"])?.map(|colors| colors.gather(&vertices)),
             uvs,
             triangles,
+            ..Geometry::default()
         })?)
     }
 

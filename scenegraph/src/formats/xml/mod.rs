@@ -121,6 +121,7 @@ fn body(surface: &Surface) -> Result<Body> {
         uvs: per_vertex(&surface.texture, count).context("<texture>")?,
         colors: None,
         triangles: (0..count as u32).step_by(3).map(|at| [at, at + 1, at + 2]).collect(),
+        ..Geometry::default()
     };
     let mesh = (count > 0).then(|| Mesh::new(geometry)).transpose()?;
     Ok(Body { pivot, mesh: mesh.map(Arc::new) })
