@@ -26,12 +26,17 @@
 //! Data moves one way: a file becomes a [`scenegraph`], which emits a DrawList, which [`rendering`]
 //! turns into a frame by tasks that the [`taskmanager`] runs.
 
-#![forbid(unsafe_code)]
+mod error;
+#[cfg(feature = "game")]
+pub mod options;
+#[cfg(feature = "output")]
+pub mod output;
 
 pub use cerium_rendering as rendering;
 pub use cerium_rendering::glam;
 pub use cerium_scenegraph as scenegraph;
 pub use cerium_taskmanager as taskmanager;
+pub use error::{Error, Result};
 
 /// The names that most programs need.
 pub mod prelude {
@@ -39,22 +44,4 @@ pub mod prelude {
     pub use crate::rendering::{Camera, DrawList, Frame, Light, Look, Projection, Renderer};
     pub use crate::scenegraph::{Library, LoadOptions, Node, NodeId, SceneGraph};
     pub use crate::taskmanager::{Config, MemoryModel, TaskManager};
-}
-
-/// A result whose error may come from any part of Cerium.
-pub type Result<T> = std::result::Result<T, Error>;
-
-/// An error from any part of Cerium.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// From loading or editing a scene.
-    #[error(transparent)]
-    Scene(#[from] scenegraph::Error),
-    /// From drawing, or from making what is drawn.
-    #[error(transparent)]
-    Rendering(#[from] rendering::Error),
-    /// From the workers.
-    #[error(transparent)]
-    Task(#[from] taskmanager::Error),
 }
