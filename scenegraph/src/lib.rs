@@ -19,7 +19,7 @@ mod tree;
 mod walk;
 
 pub use error::{Error, Result};
-pub use formats::LoadOptions;
+pub use formats::{EXTENSIONS, LoadOptions};
 pub use graph::{Node, SceneGraph};
 pub use library::Library;
 pub use tree::NodeId;

@@ -22,12 +22,29 @@ use crate::model::Model;
 use files::Folder;
 
 /// Choices that are made while a file is loaded.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct LoadOptions {
+///
+/// The default loads everything. Switch off what the pictures will not use, and it is never built.
+#[derive(Clone, Copy, Debug)]
+pub struct LoadOptions<'a> {
+    /// A folder in and below which the model may read files, besides its own.
+    pub root: Option<&'a Path>,
+    /// Whether to load the maps that only [`Shading::Pbr`](cerium_rendering::Shading::Pbr) reads.
+    pub pbr_maps: bool,
+    /// Whether to load animations. Without them a model keeps its pose of rest.
+    pub animations: bool,
     /// Draws every texture from this tapestry, whatever its distance: 0 is the full image, and each
     /// level has half the width and height of the one before.
     pub tapestry: Option<u8>,
 }
+
+impl Default for LoadOptions<'_> {
+    fn default() -> Self {
+        Self { root: None, pbr_maps: true, animations: true, tapestry: None }
+    }
+}
+
+/// The extensions of the model files that this build reads, in lower case.
+pub const EXTENSIONS: &[&str] = &["gltf", "glb", "xml"];
 
 pub(crate) fn load(path: &Path, options: LoadOptions) -> Result<Model> {
     let folder = Folder::of(path);

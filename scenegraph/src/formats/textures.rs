@@ -15,7 +15,7 @@ pub(super) struct Source<'a> {
     /// What an error calls it.
     pub label: String,
     pub file: Cow<'a, [u8]>,
-    pub samplers: Vec<Sampler>,
+    pub samplers: Vec<(Encoding, Sampler)>,
 }
 
 /// Decodes each source once, and makes a texture for each of its samplers.
@@ -42,10 +42,10 @@ impl Source<'_> {
         reader.no_limits();
         let image = reader.decode().map_err(flatten)?.into_rgba8();
         let (width, height) = image.dimensions();
-        try_map(&self.samplers, |&sampler| {
+        try_map(&self.samplers, |&(encoding, sampler)| {
             let mipmap = options.tapestry.map_or(sampler.mipmap, Mipmap::Fixed);
             let sampler = Sampler { mipmap, ..sampler };
-            Ok(Arc::new(Texture::new(width, height, &image, Encoding::Srgb, sampler)?))
+            Ok(Arc::new(Texture::new(width, height, &image, encoding, sampler)?))
         })
     }
 

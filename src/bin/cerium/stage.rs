@@ -46,7 +46,10 @@ pub struct Stage<'a> {
 impl<'a> Stage<'a> {
     /// Without a choice of camera, the model is framed automatically.
     pub fn load(model: &'a Path, choice: Option<CameraChoice>, look: &'a Look) -> Result<Self> {
-        let library = Library::load_with(model, LoadOptions { tapestry: look.tapestry })?;
+        let library = Library::load_with(
+            model,
+            LoadOptions { tapestry: look.tapestry, ..LoadOptions::default() },
+        )?;
         let mut scene = SceneGraph::new();
         scene.spawn_all(&library);
         for warning in library.warnings() {

@@ -1,16 +1,22 @@
-//! glTF's materials, textures and samplers. Of a material, only the base colour is drawn.
+//! glTF's materials, in the renderer's terms.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
-use cerium_rendering::{AlphaMode, Filter, Material, Mipmap, Sampler, Texture, Wrap};
+use anyhow::Result;
+use cerium_rendering::glam::{FloatExt, Vec3};
+use cerium_rendering::{AlphaMode, Map, Material};
 
 use super::container::Container;
+use super::mapping::Placement;
 use super::primitive::Primitive;
-use super::schema;
-use crate::formats::textures::{self, Source};
-use crate::formats::{LoadOptions, try_map};
+use super::{schema, textures};
+use crate::formats::LoadOptions;
+
+/// What a surface that is not metal reflects, seen head on.
+const DIELECTRIC_SPECULAR: f32 = 0.04;
+/// The alpha of glass that is white, smooth and wholly clear: enough to show where it is.
+const CLEAR_GLASS: f32 = 0.08;
 
 /// The material of each primitive. Primitives that look alike share one.
 pub fn build<'a>(
@@ -18,96 +24,92 @@ pub fn build<'a>(
     primitives: impl Iterator<Item = &'a Primitive<'a>> + Clone,
     options: LoadOptions,
 ) -> Result<Vec<Arc<Material>>> {
-    let used = primitives.clone().filter_map(Primitive::texture).collect();
-    let textures = build_textures(file, used, options)?;
+    let placements = primitives.clone().flat_map(|primitive| primitive.mapping.placements);
+    let textures = textures::build(file, placements.flatten().map(|at| at.texture), options)?;
+    let map = |placement: Option<Placement>| {
+        let Placement { texture, second_uvs, transform } = placement?;
+        Some(Map { texture: Arc::clone(textures.get(&texture)?), second_uvs, transform })
+    };
     let mut known = HashMap::new();
     let material_of = |primitive: &Primitive| {
-        let (index, texture) = (primitive.material(), primitive.texture());
-        Arc::clone(known.entry((index, texture)).or_insert_with(|| {
+        let (index, placements) = (primitive.material(), primitive.mapping.placements);
+        Arc::clone(known.entry((index, placements.map(|at| at.is_some()))).or_insert_with(|| {
             let source = index.map(|index| &file.document.materials.0[index]);
-            let texture = texture.map(|texture| Arc::clone(&textures[&texture]));
-            Arc::new(material(source.unwrap_or(&schema::Material::default()), texture))
+            Arc::new(material(source.unwrap_or(&schema::Material::default()), placements.map(map)))
         }))
     };
     Ok(primitives.map(material_of).collect())
 }
 
-fn material(source: &schema::Material, texture: Option<Arc<Texture>>) -> Material {
-    let (color, _) = source.base_color();
-    let cutoff = source.alpha_cutoff.unwrap_or(0.5);
-    Material {
-        color,
-        texture,
+fn material(source: &schema::Material, maps: [Option<Map>; 5]) -> Material {
+    let [base, normal_map, metallic_roughness_map, emissive_map, occlusion_map] = maps;
+    let (core, extensions) = (&source.pbr_metallic_roughness, &source.extensions);
+    let factor = |factor: Option<f32>| factor.unwrap_or(1.0).clamp(0.0, 1.0);
+    // These factors are meant to be multiplied down by their maps. Alone they would turn the whole
+    // surface into metal, or into a lamp.
+    let lost_metal = core.metallic_roughness_texture.is_some() && metallic_roughness_map.is_none();
+    let lost_glow = source.emissive_texture.is_some() && emissive_map.is_none();
+    let glow = if lost_glow { 0.0 } else { extensions.emission.emissive_strength.unwrap_or(1.0) };
+    let mut material = Material {
+        color: source.base_color().0,
+        texture: base.map(|base| base.texture),
         alpha: match source.alpha_mode {
             schema::AlphaMode::Opaque => AlphaMode::Opaque,
-            schema::AlphaMode::Mask => AlphaMode::Mask { cutoff },
+            schema::AlphaMode::Mask => {
+                AlphaMode::Mask { cutoff: source.alpha_cutoff.unwrap_or(0.5) }
+            }
             schema::AlphaMode::Blend => AlphaMode::Blend,
         },
         two_sided: source.double_sided,
-        unlit: source.extensions.unlit.is_some(),
+        unlit: extensions.unlit.is_some(),
+        metallic: if lost_metal { 0.0 } else { factor(core.metallic_factor) },
+        roughness: factor(core.roughness_factor),
+        metallic_roughness_map,
+        normal_map,
+        normal_scale: source.normal_texture.as_ref().and_then(|map| map.scale).unwrap_or(1.0),
+        occlusion_map,
+        occlusion_strength: factor(source.occlusion_texture.as_ref().and_then(|map| map.strength)),
+        emissive: source.emissive_factor.map(|channel| (channel * glow).clamp(0.0, f32::MAX)),
+        emissive_map,
         ..Material::default()
+    };
+    if let Some(extension) = &extensions.specular_glossiness {
+        convert_specular_glossiness(&mut material, extension);
+    }
+    approximate_transmission(&mut material, &extensions.transmission);
+    material
+}
+
+/// Reads a specular colour above a dielectric's as metal of that colour. A map of it is not read,
+/// and beside one the factors say little, so the surface is then half-glossy paint.
+fn convert_specular_glossiness(material: &mut Material, source: &schema::SpecularGlossiness) {
+    let glossiness = source.glossiness_factor.unwrap_or(1.0).clamp(0.0, 1.0);
+    if source.specular_glossiness_texture.is_some() {
+        (material.metallic, material.roughness) = (0.0, 1.0 - glossiness / 2.0);
+        return;
+    }
+    let specular = source.specular_factor.map_or(Vec3::ONE, Vec3::from);
+    let diffuse = Vec3::from_slice(&material.color);
+    let shine = (specular.max_element() - DIELECTRIC_SPECULAR).max(0.0);
+    material.metallic = shine / (shine + diffuse.max_element()).max(f32::MIN_POSITIVE);
+    material.roughness = 1.0 - glossiness;
+    if material.texture.is_none() {
+        diffuse.lerp(specular, material.metallic).write_to_slice(&mut material.color);
     }
 }
 
-/// Builds the `used` textures. Those with the same image and the same sampling become one.
-fn build_textures(
-    file: &Container,
-    used: BTreeSet<usize>,
-    options: LoadOptions,
-) -> Result<HashMap<usize, Arc<Texture>>> {
-    let document = &file.document;
-    let mut samplers_by_image: BTreeMap<usize, Vec<Sampler>> = BTreeMap::new();
-    let mut places = Vec::new();
-    for index in used {
-        let (image, sampler) = document.textures.read(index, |texture| {
-            let image = texture.source.context("it has no PNG or JPEG source")?;
-            let read = |index| document.samplers.read(index, sampler);
-            Ok((image, texture.sampler.map(read).transpose()?.unwrap_or_default()))
-        })?;
-        let samplers = samplers_by_image.entry(image).or_default();
-        let place = samplers.iter().position(|&known| known == sampler).unwrap_or_else(|| {
-            samplers.push(sampler);
-            samplers.len() - 1
-        });
-        places.push((index, image, place));
+/// Blends what should refract. The darker, the more coloured or the rougher glass is, the more it
+/// hides. Where a map says which parts are clear, all are taken to be half clear.
+fn approximate_transmission(material: &mut Material, source: &schema::Transmission) {
+    let coverage = if source.transmission_texture.is_some() { 0.5 } else { 1.0 };
+    let metallic = if material.metallic_roughness_map.is_some() { 0.0 } else { material.metallic };
+    let transmission = source.transmission_factor.clamp(0.0, 1.0) * coverage * (1.0 - metallic);
+    if transmission > 0.0 && !material.unlit {
+        let tint = Vec3::from_slice(&material.color).element_sum() / 3.0;
+        let passed = (1.0 - CLEAR_GLASS) * tint.lerp(1.0, 0.4) * (1.0 - material.roughness / 2.0);
+        let alpha = if material.alpha == AlphaMode::Opaque { 1.0 } else { material.color[3] };
+        material.color[3] = alpha * (1.0 - transmission * passed);
+        material.glassiness = alpha;
+        material.alpha = AlphaMode::Blend;
     }
-
-    let images: Vec<usize> = samplers_by_image.keys().copied().collect();
-    let sources = try_map(&images, |&image| {
-        let (file, samplers) = (file.image(image)?, samplers_by_image[&image].clone());
-        let label = match &document.images.0[image].uri {
-            Some(uri) if !uri.starts_with("data:") => format!("image {image}: \"{uri:.200}\""),
-            _ => format!("image {image}"),
-        };
-        Ok(Source { label, file, samplers })
-    })?;
-    let built: HashMap<_, _> =
-        images.into_iter().zip(textures::build(&sources, options)?).collect();
-    let texture = |(index, image, place): (_, _, usize)| (index, Arc::clone(&built[&image][place]));
-    Ok(places.into_iter().map(texture).collect())
-}
-
-/// The numbers are OpenGL's. Where the file leaves the choice to us, filtering is trilinear.
-fn sampler(source: &schema::Sampler) -> Result<Sampler> {
-    let magnify = match source.mag_filter {
-        Some(9728) => Filter::Nearest,
-        Some(9729) | None => Filter::Linear,
-        Some(code) => bail!("unknown magFilter {code}"),
-    };
-    let (minify, mipmap) = match source.min_filter {
-        Some(9728) => (Filter::Nearest, Mipmap::Off),
-        Some(9729) => (Filter::Linear, Mipmap::Off),
-        Some(9984) => (Filter::Nearest, Mipmap::Nearest),
-        Some(9985) => (Filter::Linear, Mipmap::Nearest),
-        Some(9986) => (Filter::Nearest, Mipmap::Linear),
-        Some(9987) | None => (Filter::Linear, Mipmap::Linear),
-        Some(code) => bail!("unknown minFilter {code}"),
-    };
-    let wrap = |code| match code {
-        Some(10497) | None => Ok(Wrap::Repeat),
-        Some(33071) => Ok(Wrap::Clamp),
-        Some(33648) => Ok(Wrap::Mirror),
-        Some(code) => bail!("unknown wrapping mode {code}"),
-    };
-    Ok(Sampler { magnify, minify, mipmap, wrap: [wrap(source.wrap_s)?, wrap(source.wrap_t)?] })
 }

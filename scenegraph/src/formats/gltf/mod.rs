@@ -2,10 +2,12 @@
 
 mod accessor;
 mod container;
+mod mapping;
 mod materials;
 mod nodes;
 mod primitive;
 mod schema;
+mod textures;
 mod warnings;
 
 use std::collections::{BTreeMap, HashMap};
@@ -38,7 +40,7 @@ pub(super) fn load(bytes: &[u8], folder: &Folder, options: LoadOptions) -> Resul
     let node_meshes = || visits.iter().map(|visit| document.nodes.0[visit.node].mesh);
 
     let mut omissions = Omissions::default();
-    let meshes = used_meshes(document, node_meshes().flatten(), &mut omissions)?;
+    let meshes = used_meshes(document, node_meshes().flatten(), options, &mut omissions)?;
     check_limits(&meshes)?;
     let shapes = build_shapes(&file, &meshes, options)?;
     for (original, mesh) in originals.iter_mut().zip(node_meshes()) {
@@ -51,6 +53,7 @@ pub(super) fn load(bytes: &[u8], folder: &Folder, options: LoadOptions) -> Resul
 fn used_meshes<'a>(
     document: &'a Document,
     uses: impl Iterator<Item = usize>,
+    options: LoadOptions,
     omissions: &mut Omissions,
 ) -> Result<Vec<UsedMesh<'a>>> {
     let mut instances = BTreeMap::new();
@@ -59,7 +62,7 @@ fn used_meshes<'a>(
         document.meshes.read(index, |mesh| {
             let mut primitives = Vec::new();
             for (at, source) in mesh.primitives.iter().enumerate() {
-                let primitive = Primitive::new(document, source, omissions)
+                let primitive = Primitive::new(document, source, options, omissions)
                     .context(format!("primitive {at}"))?;
                 primitives.extend(primitive.map(|primitive| (at, primitive)));
             }

@@ -1,13 +1,15 @@
 //! From a glTF primitive to a mesh.
 
 use anyhow::{Context, Result, bail, ensure};
-use cerium_rendering::glam::{Affine2, Vec2};
+
 use cerium_rendering::{Geometry, Mesh};
 
 use super::accessor::Accessor;
 use super::container::Container;
-use super::schema::{self, Document, TextureInfo};
+use super::mapping::Mapping;
+use super::schema::{self, Document};
 use super::warnings::{Omission, Omissions};
+use crate::formats::LoadOptions;
 
 #[derive(Clone, Copy)]
 enum Topology {
@@ -39,8 +41,7 @@ impl Topology {
 pub struct Primitive<'a> {
     source: &'a schema::Primitive,
     topology: Topology,
-    /// The base colour's texture, if the primitive has the coordinates for it.
-    texture: Option<&'a TextureInfo>,
+    pub mapping: Mapping,
     triangle_count: u32,
 }
 
@@ -49,6 +50,7 @@ impl<'a> Primitive<'a> {
     pub fn new(
         document: &'a Document,
         source: &'a schema::Primitive,
+        options: LoadOptions,
         omissions: &mut Omissions,
     ) -> Result<Option<Self>> {
         let mut omit = |omission| {
@@ -71,13 +73,13 @@ impl<'a> Primitive<'a> {
         if triangle_count == 0 {
             return omit(Omission::NoTriangle);
         }
-        let mut texture = source.material.map_or(Ok(None), |material| {
-            document.materials.read(material, |material| Ok(material.base_color().1))
+        let has_set = |set| source.attributes.contains_key(&format!("TEXCOORD_{set}"));
+        let mapping = source.material.map_or(Ok(Mapping::default()), |material| {
+            document
+                .materials
+                .read(material, |material| Ok(Mapping::new(material, has_set, options, omissions)))
         })?;
-        if texture.take_if(|texture| !source.attributes.contains_key(&uv_set(texture))).is_some() {
-            omissions.add(Omission::NoUvs);
-        }
-        Ok(Some(Self { source, topology, texture, triangle_count }))
+        Ok(Some(Self { source, topology, mapping, triangle_count }))
     }
 
     pub fn triangle_count(&self) -> u64 {
@@ -86,10 +88,6 @@ impl<'a> Primitive<'a> {
 
     pub fn material(&self) -> Option<usize> {
         self.source.material
-    }
-
-    pub fn texture(&self) -> Option<usize> {
-        self.texture.map(|texture| texture.index)
     }
 
     pub fn mesh(&self, file: &Container) -> Result<Mesh> {
@@ -106,9 +104,9 @@ impl<'a> Primitive<'a> {
             ensure!(found == count, "{name} has {found} elements, but POSITION has {count}");
             Ok(Some(accessor))
         };
-        let uvs = match self.texture {
-            Some(texture) => attribute(&uv_set(texture), &["VEC2"])?
-                .map(|uvs| transform_uvs(uvs.gather(&vertices), texture)),
+        let uvs = match self.mapping.sets[0] {
+            Some(set) => attribute(&format!("TEXCOORD_{}", set.index), &["VEC2"])?
+                .map(|uvs| set.bake(uvs.gather(&vertices))),
             None => None,
         };
         Ok(Mesh::new(Geometry {
@@ -147,25 +145,4 @@ fn renumber(corners: &mut [u32], vertex_count: u32) -> Vec<u32> {
         *corner = used.partition_point(|vertex| vertex < corner) as u32;
     }
     used
-}
-
-/// The name of the attribute that holds a texture's coordinates.
-fn uv_set(texture: &TextureInfo) -> String {
-    let overridden =
-        texture.extensions.transform.as_ref().and_then(|transform| transform.tex_coord);
-    format!("TEXCOORD_{}", overridden.unwrap_or(texture.tex_coord))
-}
-
-/// Applies KHR_texture_transform once, here, so that the renderer need not know of it.
-fn transform_uvs(mut uvs: Vec<[f32; 2]>, texture: &TextureInfo) -> Vec<[f32; 2]> {
-    if let Some(transform) = &texture.extensions.transform {
-        let scale = transform.scale.map_or(Vec2::ONE, Vec2::from);
-        // The angle is anticlockwise in the image, where v points down.
-        let angle = -transform.rotation;
-        let matrix = Affine2::from_scale_angle_translation(scale, angle, transform.offset.into());
-        for uv in &mut uvs {
-            *uv = matrix.transform_point2(Vec2::from(*uv)).into();
-        }
-    }
-    uvs
 }

@@ -18,6 +18,7 @@ pub enum Omission {
     NoPositions,
     NoTriangle,
     NoUvs,
+    ThirdUvSet,
 }
 
 impl Omission {
@@ -27,6 +28,7 @@ impl Omission {
             Self::NoPositions => "a primitive without POSITION is not drawn",
             Self::NoTriangle => "a primitive of fewer than three vertices is not drawn",
             Self::NoUvs => "a primitive without its texture's TEXCOORD set is drawn untextured",
+            Self::ThirdUvSet => "a map that needs a third TEXCOORD set is left out",
         }
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use cerium_rendering::glam::{Affine3A, Vec3};
-use cerium_rendering::{Geometry, Material, Mesh, Sampler, Texture, Wrap};
+use cerium_rendering::{Encoding, Geometry, Material, Mesh, Sampler, Texture, Wrap};
 
 use super::hierarchy::{self, Visit};
 use super::textures::{self, Source};
@@ -163,7 +163,8 @@ fn surface_textures(
     let sources = try_map(&used, |&holder| {
         let label = format!("{}: <image>", surfaces[holder].label());
         let file = decode_base64(&surfaces[holder].image).with_context(|| label.clone())?.into();
-        let samplers = vec![Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() }];
+        let samplers =
+            vec![(Encoding::Srgb, Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() })];
         Ok(Source { label, file, samplers })
     })?;
     let built: HashMap<_, _> = used.into_iter().zip(textures::build(&sources, options)?).collect();

@@ -3,11 +3,14 @@
 //! The `gltf` crate is not used: it panics on some malformed files, and refuses some valid ones,
 //! such as any with an empty scene. Here an index is a plain number, checked where it is followed.
 
+mod material;
+
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+
+pub use material::*;
 
 /// One of the document's top-level arrays.
 #[derive(Deserialize)]
@@ -175,106 +178,6 @@ pub struct Primitive {
     pub indices: Option<usize>,
     pub material: Option<usize>,
     pub mode: Option<u32>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Material {
-    pbr_metallic_roughness: MetallicRoughness,
-    pub alpha_mode: AlphaMode,
-    pub alpha_cutoff: Option<f32>,
-    pub double_sided: bool,
-    pub extensions: MaterialExtensions,
-}
-
-impl Material {
-    /// The base colour's factor and texture. Beside the extension, the core's are only a fallback.
-    pub fn base_color(&self) -> ([f32; 4], Option<&TextureInfo>) {
-        let core = &self.pbr_metallic_roughness;
-        let (factor, texture) = match &self.extensions.specular_glossiness {
-            Some(extension) => (extension.diffuse_factor, &extension.diffuse_texture),
-            None => (core.base_color_factor, &core.base_color_texture),
-        };
-        (factor.unwrap_or([1.0; 4]), texture.as_ref())
-    }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct MetallicRoughness {
-    base_color_factor: Option<[f32; 4]>,
-    base_color_texture: Option<TextureInfo>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct SpecularGlossiness {
-    diffuse_factor: Option<[f32; 4]>,
-    diffuse_texture: Option<TextureInfo>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
-pub enum AlphaMode {
-    #[default]
-    Opaque,
-    Mask,
-    Blend,
-}
-
-#[derive(Default, Deserialize)]
-pub struct MaterialExtensions {
-    #[serde(rename = "KHR_materials_unlit")]
-    pub unlit: Option<IgnoredAny>,
-    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
-    specular_glossiness: Option<SpecularGlossiness>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct TextureInfo {
-    pub index: usize,
-    #[serde(default)]
-    pub tex_coord: u32,
-    #[serde(default)]
-    pub extensions: TextureInfoExtensions,
-}
-
-#[derive(Default, Deserialize)]
-pub struct TextureInfoExtensions {
-    #[serde(rename = "KHR_texture_transform")]
-    pub transform: Option<TextureTransform>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct TextureTransform {
-    pub offset: [f32; 2],
-    pub rotation: f32,
-    pub scale: Option<[f32; 2]>,
-    pub tex_coord: Option<u32>,
-}
-
-#[derive(Deserialize)]
-pub struct Texture {
-    pub source: Option<usize>,
-    pub sampler: Option<usize>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Sampler {
-    pub mag_filter: Option<u32>,
-    pub min_filter: Option<u32>,
-    pub wrap_s: Option<u32>,
-    pub wrap_t: Option<u32>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Image {
-    pub uri: Option<String>,
-    pub buffer_view: Option<usize>,
 }
 
 #[derive(Deserialize)]
