@@ -7,3 +7,4 @@ mod gltf_scenes;
 mod graph;
 mod support;
 mod xml;
+mod xml_additions;

@@ -1,159 +1,227 @@
-//! The syntax of Cerium's XML: from bytes to each surface's attributes and texts.
-
-use std::borrow::Cow;
+//! The structure of Cerium's XML, in both versions. Long texts are kept as they are, to be read in
+//! parallel later.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
+use quick_xml::events::BytesStart;
+
+use super::markup::{self, Markup, attribute, exact_attribute, tag};
+use super::style::Style;
 
 const ROOT: &str = "OBJECT-3D";
-const SURFACE_ELEMENTS: &str = "<coordinate>, <normal>, <model>, <texture> or <image>";
+const NEWEST_VERSION: u32 = 2;
+/// The elements that version 2 adds.
+const ADDITIONS: [&str; 4] = ["material", "part", "color", "index"];
+/// The `parent` of a surface that has none.
+const NO_PARENT: &str = "NULL";
+
+#[derive(Default)]
+pub(super) struct Document {
+    pub surfaces: Vec<Surface>,
+    pub styles: Vec<(String, Style)>,
+    /// Those outside the surfaces, which materials name.
+    pub images: Vec<Image>,
+}
 
 /// A `<surface>` as it is written. A missing element has an empty text.
 #[derive(Default)]
 pub(super) struct Surface {
     pub name: String,
     pub parent: Option<String>,
+    pub model: String,
+    pub image: Image,
+    /// The surface's own triangles, and then those of each `<part>`.
+    pub parts: Vec<Part>,
+}
+
+/// Triangles of one material.
+#[derive(Default)]
+pub(super) struct Part {
+    pub material: Option<String>,
     pub size: Option<usize>,
     pub coordinate: String,
     pub normal: String,
-    pub model: String,
     pub texture: String,
-    pub image: String,
-    pub image_name: Option<String>,
+    pub color: String,
+    pub index: String,
 }
 
-pub(super) fn surfaces(bytes: &[u8]) -> Result<Vec<Surface>> {
-    let text = decode(bytes)?;
-    let mut parser = Parser { reader: Reader::from_str(&text) };
-    parser.reader.config_mut().expand_empty_elements = true;
+#[derive(Default)]
+pub(super) struct Image {
+    pub name: Option<String>,
+    pub base64: String,
+}
+
+impl Surface {
+    pub fn label(&self) -> String {
+        format!("surface {:?}", self.name)
+    }
+}
+
+impl Part {
+    pub fn has_uvs(&self) -> bool {
+        !self.texture.trim().is_empty()
+    }
+
+    fn text_of(&mut self, tag: &str) -> Option<&mut String> {
+        match tag {
+            "coordinate" => Some(&mut self.coordinate),
+            "normal" => Some(&mut self.normal),
+            "texture" => Some(&mut self.texture),
+            "color" => Some(&mut self.color),
+            "index" => Some(&mut self.index),
+            _ => None,
+        }
+    }
+}
+
+impl Image {
+    pub fn is_empty(&self) -> bool {
+        self.base64.trim().is_empty()
+    }
+}
+
+pub(super) fn document(bytes: &[u8]) -> Result<Document> {
+    let text = markup::decode(bytes)?;
+    let mut parser = Parser { markup: Markup::new(&text), has_additions: false };
     parser.document().with_context(|| {
-        let read = text.bytes().take(parser.reader.buffer_position() as usize);
+        let read = text.bytes().take(parser.markup.position());
         format!("line {}", 1 + read.filter(|&byte| byte == b'\n').count())
     })
 }
 
-/// Decodes by the byte order mark, or else the declaration, or else as UTF-8.
-fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let declared = match Reader::from_reader(bytes).read_event() {
-        Ok(Event::Decl(declaration)) => declaration.encoder(),
-        _ => None,
-    };
-    // A declaration that was legible byte by byte is wrong if it says UTF-16.
-    let encoding = declared.map_or(encoding_rs::UTF_8, |declared| declared.output_encoding());
-    let (text, encoding, malformed) = encoding.decode(bytes);
-    ensure!(!malformed, "the text is not valid {}: save it as UTF-8", encoding.name());
-    Ok(text)
-}
-
 struct Parser<'a> {
-    reader: Reader<&'a [u8]>,
+    markup: Markup<'a>,
+    /// Whether the file is of version 2.
+    has_additions: bool,
 }
 
 impl<'a> Parser<'a> {
-    fn document(&mut self) -> Result<Vec<Surface>> {
-        let root = self.element()?.with_context(|| format!("there is no <{ROOT}> element"))?;
+    fn document(&mut self) -> Result<Document> {
+        let root = self.markup.element()?;
+        let root = root.with_context(|| format!("there is no <{ROOT}> element"))?;
         ensure!(tag(&root) == ROOT, "the root is <{:.40}>, not <{ROOT}>", tag(&root));
-        let mut surfaces = Vec::new();
+        self.has_additions = version(&root)? > 1;
+
+        let mut document = Document::default();
         while let Some(element) = self.child(ROOT)? {
-            ensure!(tag(&element) == "surface", "expected <surface>, not <{:.40}>", tag(&element));
-            let name = attribute(&element, "name")?.context("a <surface> has no name")?;
-            let surface = self.surface(&element).with_context(|| format!("surface {name:?}"))?;
-            surfaces.push(Surface { name, ..surface });
+            let tag = tag(&element);
+            let name = self.name(&element, "name")?;
+            let name = name.with_context(|| format!("a <{tag:.40}> has no name"));
+            match tag {
+                "surface" => {
+                    let name = name?;
+                    let surface = self.surface(&element).context(format!("surface {name:?}"))?;
+                    document.surfaces.push(Surface { name, ..surface });
+                }
+                "material" => {
+                    let name = name?;
+                    let style = self.style(&element).context(format!("material {name:?}"))?;
+                    document.styles.push((name, style));
+                }
+                "image" if self.has_additions => {
+                    let name = Some(name?);
+                    document.images.push(Image { name, base64: self.markup.text(tag)? });
+                }
+                _ => bail!("expected <surface>, not <{tag:.40}>"),
+            }
         }
-        ensure!(self.element()?.is_none(), "another element follows </{ROOT}>");
-        Ok(surfaces)
+        ensure!(self.markup.element()?.is_none(), "another element follows </{ROOT}>");
+
+        let surfaces = &mut document.surfaces;
+        if !(self.has_additions && surfaces.iter().any(|surface| surface.name == NO_PARENT)) {
+            for surface in surfaces {
+                surface.parent.take_if(|parent| parent == NO_PARENT);
+            }
+        }
+        Ok(document)
+    }
+
+    fn style(&mut self, start: &BytesStart) -> Result<Style> {
+        let style = Style::parse(start)?;
+        ensure!(self.markup.child("material")?.is_none(), "it may hold no elements");
+        Ok(style)
     }
 
     fn surface(&mut self, start: &BytesStart) -> Result<Surface> {
         if let Some(prim) = attribute(start, "prim")? {
             ensure!(prim == "Triangle", "prim is {prim:?}, and only \"Triangle\" is supported");
         }
-        let count =
-            |size: String| size.parse().map_err(|_| anyhow!("size {size:?} is not a count"));
         let mut surface = Surface {
-            parent: attribute(start, "parent")?.filter(|parent| parent != "NULL"),
-            size: attribute(start, "size")?.map(count).transpose()?,
+            parent: self.name(start, "parent")?,
+            parts: vec![self.empty_part(start)?],
             ..Surface::default()
         };
         while let Some(element) = self.child("surface")? {
-            let tag = tag(&element);
-            let text = match tag {
-                "coordinate" => &mut surface.coordinate,
-                "normal" => &mut surface.normal,
-                "model" => &mut surface.model,
-                "texture" => &mut surface.texture,
-                "image" => {
-                    surface.image_name = attribute(&element, "name")?;
-                    &mut surface.image
+            match tag(&element) {
+                "part" => {
+                    let number = surface.parts.len();
+                    let part = self.part(&element).with_context(|| format!("part {number}"))?;
+                    surface.parts.push(part);
                 }
-                _ => bail!("expected {SURFACE_ELEMENTS}, not <{tag:.40}>"),
-            };
-            ensure!(text.is_empty(), "there are two <{tag}> elements");
-            *text = self.text(tag)?;
+                "model" => self.fill(&mut surface.model, "model")?,
+                "image" => {
+                    surface.image.name = self.name(&element, "name")?;
+                    self.fill(&mut surface.image.base64, "image")?;
+                }
+                tag => match surface.parts[0].text_of(tag) {
+                    Some(text) => self.fill(text, tag)?,
+                    None => bail!(
+                        "expected <coordinate>, <normal>, <model>, <texture> or <image>, not <{tag:.40}>"
+                    ),
+                },
+            }
         }
         Ok(surface)
     }
 
-    /// The next element outside the root, or `None` at the end of the file.
-    fn element(&mut self) -> Result<Option<BytesStart<'a>>> {
-        Ok(match self.markup()? {
-            Event::Start(start) => Some(start),
-            _ => None,
+    fn part(&mut self, start: &BytesStart) -> Result<Part> {
+        let mut part = self.empty_part(start)?;
+        while let Some(element) = self.child("part")? {
+            let tag = tag(&element);
+            let text = part.text_of(tag);
+            self.fill(text.with_context(|| format!("a <part> cannot hold <{tag:.40}>"))?, tag)?;
+        }
+        Ok(part)
+    }
+
+    /// What the attributes of a `<surface>` or a `<part>` say of its triangles.
+    fn empty_part(&self, start: &BytesStart) -> Result<Part> {
+        let count =
+            |size: String| size.parse().map_err(|_| anyhow!("size {size:?} is not a count"));
+        Ok(Part {
+            material: if self.has_additions { self.name(start, "material")? } else { None },
+            size: attribute(start, "size")?.map(count).transpose()?,
+            ..Part::default()
         })
     }
 
-    /// The next element inside `parent`, or `None` at its end.
+    fn fill(&mut self, text: &mut String, tag: &str) -> Result<()> {
+        ensure!(text.is_empty(), "there are two <{tag}> elements");
+        *text = self.markup.text(tag)?;
+        Ok(())
+    }
+
     fn child(&mut self, parent: &str) -> Result<Option<BytesStart<'a>>> {
-        match self.markup()? {
-            Event::Start(start) => Ok(Some(start)),
-            Event::End(_) => Ok(None),
-            _ => bail!("the file ends inside <{parent}>"),
+        let child = self.markup.child(parent)?;
+        if let Some(tag) = child.as_ref().map(tag).filter(|tag| ADDITIONS.contains(tag)) {
+            ensure!(self.has_additions, "<{tag}> needs <{ROOT} version=\"2\">");
         }
+        Ok(child)
     }
 
-    /// The next start tag, end tag, or end of file.
-    fn markup(&mut self) -> Result<Event<'a>> {
-        loop {
-            match self.reader.read_event()? {
-                event @ (Event::Start(_) | Event::End(_) | Event::Eof) => return Ok(event),
-                Event::Text(text) if !text.trim().is_empty() => {
-                    bail!("unexpected text \"{:.40}\"", text.trim())
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// The text up to the end of the element `tag`.
-    fn text(&mut self, tag: &str) -> Result<String> {
-        let mut text = String::new();
-        loop {
-            match self.reader.read_event()? {
-                Event::Text(piece) => text.push_str(&piece),
-                Event::CData(piece) => text.push_str(&piece),
-                Event::GeneralRef(reference) => match reference.resolve_char_ref()? {
-                    Some(character) => text.push(character),
-                    None => bail!("unexpected &{:.40}; inside <{tag}>", &*reference),
-                },
-                Event::Start(start) => {
-                    bail!("unexpected <{:.40}> inside <{tag}>", self::tag(&start))
-                }
-                Event::End(_) => return Ok(text),
-                Event::Eof => bail!("the file ends inside <{tag}>"),
-                _ => {}
-            }
-        }
+    /// An attribute that holds a name. Blender tells "a" from "a ", and so does version 2.
+    fn name(&self, element: &BytesStart, key: &str) -> Result<Option<String>> {
+        if self.has_additions { exact_attribute(element, key) } else { attribute(element, key) }
     }
 }
 
-fn tag<'a>(element: &'a BytesStart) -> &'a str {
-    element.local_name().into_inner()
-}
-
-/// An attribute's value without the space around it. An empty one counts as missing.
-fn attribute(element: &BytesStart, name: &str) -> Result<Option<String>> {
-    let Some(attribute) = element.try_get_attribute(name)? else { return Ok(None) };
-    let value = attribute.normalized_value(XmlVersion::Implicit1_0)?;
-    Ok(Some(value.trim().to_owned()).filter(|value| !value.is_empty()))
+fn version(root: &BytesStart) -> Result<u32> {
+    let Some(text) = attribute(root, "version")? else { return Ok(1) };
+    let version = text.strip_suffix(".0").unwrap_or(&text).parse().ok().filter(|&it| it > 0);
+    let version = version.with_context(|| format!("version \"{text:.40}\" is not 1, 2, ..."))?;
+    ensure!(
+        version <= NEWEST_VERSION,
+        "the file is of version {version}, and this Cerium reads up to {NEWEST_VERSION}: update Cerium"
+    );
+    Ok(version)
 }
