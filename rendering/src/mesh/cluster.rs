@@ -7,9 +7,8 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
 
-use super::{Bounds, Geometry, cone::Cone, geometry::Corner};
+use super::{Bounds, Geometry, cone::Cone};
 use crate::simd::{Floats, LANES, Words};
 
 /// What shading needs of a vertex.
@@ -17,6 +16,7 @@ use crate::simd::{Floats, LANES, Words};
 #[repr(C, align(32))]
 pub(crate) struct Vertex {
     pub position: [f32; 3],
+    /// Zero where triangles are [flat](super::flat).
     pub normal: [f32; 3],
     pub uv: [f32; 2],
 }
@@ -30,18 +30,27 @@ pub(crate) struct VertexColor(pub [f32; 4]);
 #[repr(C, align(16))]
 pub(crate) struct SecondUv(pub [f32; 4]);
 
-/// Where a vertex of a deformable mesh comes from.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Origin {
-    pub index: u32,
-    /// One more than the triangle whose normal it takes, or zero.
-    pub face: u32,
+/// What clusters hold.
+///
+/// Lines and points are *strokes*. They share no vertices, and come in groups of 16: a vector of
+/// first ends, then for lines a vector of second ends. On screen a group becomes four vectors of
+/// corners, so the low bits of a corner there name the end that it belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Primitive {
+    Triangle,
+    Line,
+    Point,
 }
 
-impl Origin {
-    pub fn is_flat(self) -> bool {
-        self.face != 0
+impl Primitive {
+    /// The vertices of one.
+    #[inline]
+    pub fn ends(self) -> usize {
+        match self {
+            Self::Triangle => 3,
+            Self::Line => 2,
+            Self::Point => 1,
+        }
     }
 }
 
@@ -50,9 +59,10 @@ impl Origin {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Cluster {
-    first_line: u32,
+    pub(super) first_line: u32,
     pub first_vertex: u32,
-    vertex_count: u32,
+    pub(super) vertex_count: u32,
+    /// Or how many strokes.
     pub triangle_count: u32,
 }
 
@@ -79,7 +89,8 @@ impl Cluster {
         first..first + 3 * self.vertex_lines() + 2 * self.triangle_lines()
     }
 
-    pub fn vertices(&self) -> Range<usize> {
+    #[inline]
+    pub(super) fn vertices(&self) -> Range<usize> {
         self.first_vertex as usize..(self.first_vertex + self.vertex_count) as usize
     }
 
@@ -96,6 +107,11 @@ impl Cluster {
 #[inline(always)]
 pub(crate) fn unpack_corners(corners: u32) -> [usize; 3] {
     [corners & 63, corners >> 6 & 63, corners >> 12 & 63].map(|corner| corner as usize)
+}
+
+#[inline(always)]
+pub(super) fn pack_corners([a, b, c]: [u8; 3]) -> u32 {
+    u32::from(a) | u32::from(b) << 6 | u32::from(c) << 12
 }
 
 /// What a cluster is culled by.
@@ -122,7 +138,14 @@ pub(crate) struct ClusterBlock {
 }
 
 impl ClusterBlock {
-    pub(super) fn set_extent(&mut self, lane: usize, extent: Extent<f32>) {
+    /// A centre of NaN marks a spare lane.
+    pub(super) fn empty() -> Self {
+        let extents = bytemuck::cast([Floats([f32::NAN; LANES]); EXTENT_FLOATS]);
+        Self { extents, ..Self::zeroed() }
+    }
+
+    pub(super) fn set(&mut self, lane: usize, cluster: Cluster, extent: Extent<f32>) {
+        self.clusters[lane] = cluster;
         let lines: &mut [Floats; EXTENT_FLOATS] = bytemuck::cast_mut(&mut self.extents);
         let values: [f32; EXTENT_FLOATS] = bytemuck::cast(extent);
         lines.iter_mut().zip(values).for_each(|(line, value)| line.0[lane] = value);
@@ -130,9 +153,8 @@ impl ClusterBlock {
 }
 
 /// All of a mesh's clusters.
-#[derive(Default)]
 pub(crate) struct Clusters {
-    pub count: usize,
+    pub primitive: Primitive,
     pub blocks: Vec<ClusterBlock>,
     pub lines: Vec<Words>,
     pub vertices: Vec<Vertex>,
@@ -140,126 +162,50 @@ pub(crate) struct Clusters {
     pub colors: Vec<VertexColor>,
     /// Likewise.
     pub second_uvs: Vec<SecondUv>,
-    /// Likewise.
-    pub origins: Vec<Origin>,
+    pub(super) bounds: Bounds,
 }
 
 impl Clusters {
-    /// Adds a cluster. Each triangle is its vertices among `corners`, and its source index.
-    pub(super) fn push(
-        &mut self,
-        corners: &[Corner],
-        triangles: &[([u8; 3], u32)],
-        geometry: &Geometry,
-        deformable: bool,
-    ) {
-        let cluster = Cluster {
-            first_line: self.lines.len() as u32,
-            first_vertex: self.vertices.len() as u32,
-            vertex_count: corners.len() as u32,
-            triangle_count: triangles.len() as u32,
-        };
-        let position = |corner: &Corner| Vec3::from(corner.vertex.position);
-        let [centre, reach] = Bounds::around(corners.iter().map(position)).centre_and_reach();
-        let faces =
-            triangles.iter().map(|(local, _)| local.map(|i| position(&corners[usize::from(i)])));
-        let cone = Cone::around(faces, centre.into());
-        self.push_header(cluster, bytemuck::cast(Extent { centre, reach, cone }));
-        for axis in 0..3 {
-            self.push_lines(corners, |corner| corner.vertex.position[axis].to_bits());
-        }
-        self.push_lines(triangles, |&([a, b, c], _)| {
-            u32::from(a) | u32::from(b) << 6 | u32::from(c) << 12
-        });
-        self.push_lines(triangles, |&(_, source)| source);
-        self.vertices.extend(corners.iter().map(|corner| corner.vertex));
-        if deformable {
-            self.origins.extend(corners.iter().map(|corner| corner.origin));
-        }
-        if geometry.second_uvs.is_some() {
-            self.second_uvs.extend(
-                corners.iter().map(|&Corner { second_uv: [u, v], .. }| SecondUv([u, v, 0.0, 0.0])),
-            );
-        }
-        if geometry.colors.is_some() {
-            self.colors.extend(corners.iter().map(|corner| VertexColor(corner.color)));
-        }
-    }
-
-    fn push_header(&mut self, cluster: Cluster, extent: [f32; EXTENT_FLOATS]) {
-        let (block, lane) = (self.count / LANES, self.count % LANES);
-        // A centre of NaN marks a spare lane.
-        let nowhere = bytemuck::cast([Floats([f32::NAN; LANES]); EXTENT_FLOATS]);
-        self.blocks.resize(block + 1, ClusterBlock { extents: nowhere, ..ClusterBlock::zeroed() });
-        let block = &mut self.blocks[block];
-        block.clusters[lane] = cluster;
-        block.set_extent(lane, bytemuck::cast(extent));
-        self.count += 1;
-    }
-
-    /// Spare lanes hold zero, which as corners is a triangle with no area.
-    fn push_lines<T>(&mut self, items: &[T], word: impl Fn(&T) -> u32) {
-        let line = |items: &[T]| Words(std::array::from_fn(|i| items.get(i).map_or(0, &word)));
-        self.lines.extend(items.chunks(LANES).map(line));
-    }
-
-    pub(super) fn concatenate(pieces: Vec<Self>) -> Self {
-        let total = |length: fn(&Self) -> usize| pieces.iter().map(length).sum();
-        let mut whole = Self {
-            lines: Vec::with_capacity(total(|piece| piece.lines.len())),
-            vertices: Vec::with_capacity(total(|piece| piece.vertices.len())),
-            colors: Vec::with_capacity(total(|piece| piece.colors.len())),
-            ..Self::default()
-        };
-        for piece in pieces {
-            for (block, lane) in piece.headers() {
-                let mut cluster = block.clusters[lane];
-                cluster.first_line += whole.lines.len() as u32;
-                cluster.first_vertex += whole.vertices.len() as u32;
-                let lines: &[Floats; EXTENT_FLOATS] = bytemuck::cast_ref(&block.extents);
-                whole.push_header(cluster, lines.each_ref().map(|line| line.0[lane]));
-            }
-            whole.lines.extend(piece.lines);
-            whole.vertices.extend(piece.vertices);
-            whole.colors.extend(piece.colors);
-            whole.second_uvs.extend(piece.second_uvs);
-            whole.origins.extend(piece.origins);
-        }
-        whole
-    }
-
-    fn headers(&self) -> impl Iterator<Item = (&ClusterBlock, usize)> {
-        (0..self.count).map(|index| (&self.blocks[index / LANES], index % LANES))
-    }
-
-    pub(super) fn positions(&self) -> impl Iterator<Item = Vec3> {
-        self.vertices.iter().map(|vertex| vertex.position.into())
-    }
-
-    /// Triangles that were dropped come back with no area, so that the rest keep their indices.
-    pub(super) fn to_geometry(&self, triangle_count: usize) -> Geometry {
-        let mut triangles = vec![[0; 3]; if self.count == 0 { 0 } else { triangle_count }];
-        for (block, lane) in self.headers() {
-            let cluster = &block.clusters[lane];
+    /// Each primitive's vertices and its index in the source geometry, cluster by cluster.
+    pub(super) fn primitives(&self) -> impl Iterator<Item = ([u32; 3], u32)> {
+        self.blocks.iter().flat_map(|block| &block.clusters).flat_map(|cluster| {
             let [_, corners, sources]: [&[u32]; 3] =
                 cluster.split(&self.lines[cluster.lines()]).map(bytemuck::cast_slice);
-            for (&corners, &source) in
-                corners.iter().zip(&sources[..cluster.triangle_count as usize])
-            {
-                triangles[source as usize] =
-                    unpack_corners(corners).map(|corner| cluster.first_vertex + corner as u32);
-            }
+            let corners = corners[..cluster.triangle_count as usize].iter().map(|&corners| {
+                unpack_corners(corners).map(|corner| cluster.first_vertex + corner as u32)
+            });
+            corners.zip(sources.iter().copied())
+        })
+    }
+
+    /// The vertices, with no primitives.
+    pub(super) fn attributes(&self) -> Geometry {
+        fn all<T, U>(items: &[T], field: impl Fn(&T) -> U) -> Option<Vec<U>> {
+            (!items.is_empty()).then(|| items.iter().map(field).collect())
         }
-        let vertices = || self.vertices.iter();
         Geometry {
-            positions: vertices().map(|vertex| vertex.position).collect(),
-            normals: Some(vertices().map(|vertex| vertex.normal).collect()),
-            uvs: Some(vertices().map(|vertex| vertex.uv).collect()),
-            colors: (!self.colors.is_empty()).then(|| bytemuck::cast_slice(&self.colors).to_vec()),
-            second_uvs: (!self.second_uvs.is_empty())
-                .then(|| self.second_uvs.iter().map(|uv| [uv.0[0], uv.0[1]]).collect()),
-            triangles,
+            positions: self.vertices.iter().map(|vertex| vertex.position).collect(),
+            normals: Some(self.vertices.iter().map(|vertex| vertex.normal).collect()),
+            uvs: Some(self.vertices.iter().map(|vertex| vertex.uv).collect()),
+            second_uvs: all(&self.second_uvs, |uv| [uv.0[0], uv.0[1]]),
+            colors: all(&self.colors, |color| color.0),
             ..Geometry::default()
         }
+    }
+
+    /// The source geometry's `count` primitives, in their order. Triangles that were dropped come
+    /// back with no area, so that the rest keep their indices.
+    pub(super) fn to_geometry(&self, count: usize) -> Geometry {
+        let mut ordered = vec![None; if self.vertices.is_empty() { 0 } else { count }];
+        self.primitives().for_each(|(corners, source)| ordered[source as usize] = Some(corners));
+        let (ordered, mut geometry) = (ordered.into_iter(), self.attributes());
+        match self.primitive {
+            Primitive::Triangle => {
+                geometry.triangles = ordered.map(Option::unwrap_or_default).collect()
+            }
+            Primitive::Line => geometry.lines = ordered.flatten().map(|[a, b, _]| [a, b]).collect(),
+            Primitive::Point => geometry.points = ordered.flatten().map(|[a, ..]| a).collect(),
+        }
+        geometry
     }
 }

@@ -1,19 +1,21 @@
 //! A mesh as files and programs describe it.
 
-use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::{Vertex, cluster::Origin};
+use super::Primitive;
 use crate::{DrawList, Error, Result};
 
 /// Indexed triangles, or lines, or points: only one of the three may be given.
 ///
-/// A triangle's front is the side from which it runs counter-clockwise.
+/// A triangle's front is the side from which it runs counter-clockwise. Lines and points have no
+/// back, and keep one width on screen: a line 1 pixel and a point 3, or more in proportion if the
+/// frame has over 720 rows. They cast no shadows.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Geometry {
     /// Where each vertex is.
     pub positions: Vec<[f32; 3]>,
-    /// A normal for each vertex. Without them, or where one is zero, triangles look flat.
+    /// A normal for each vertex. Without them, or where one is zero, triangles look flat. Without
+    /// them, lines and points are unlit.
     pub normals: Option<Vec<[f32; 3]>>,
     /// Texture coordinates for each vertex, with (0, 0) at the image's top left corner.
     pub uvs: Option<Vec<[f32; 2]>>,
@@ -27,16 +29,6 @@ pub struct Geometry {
     pub lines: Vec<[u32; 2]>,
     /// The vertex of each point.
     pub points: Vec<u32>,
-}
-
-/// Everything known about one corner of a triangle.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Corner {
-    pub vertex: Vertex,
-    pub color: [f32; 4],
-    pub second_uv: [f32; 2],
-    pub origin: Origin,
 }
 
 impl Geometry {
@@ -55,63 +47,66 @@ impl Geometry {
         }
         // Clusters number their vertices, up to three a triangle, in 32 bits.
         let limit = DrawList::MAX_TRIANGLES / 2;
-        if self.triangles.len() > limit {
-            return Err(Error::Mesh(format!("more than {limit} triangles")));
+        if self.count() > limit {
+            return Err(Error::Mesh(format!("more than {limit} triangles, lines or points")));
         }
         let kinds = [self.triangles.as_flattened(), self.lines.as_flattened(), &self.points];
-        if kinds.iter().filter(|indices| !indices.is_empty()).count() > 1 {
-            return Err(Error::Mesh("more than one of triangles, lines and points".into()));
-        }
-        match kinds.into_iter().flatten().find(|&&index| index as usize >= vertices) {
-            Some(index) => Err(Error::Mesh(format!("index {index} of only {vertices} vertices"))),
-            None => Ok(()),
-        }
-    }
-
-    pub(super) fn corner_positions(&self, triangle: u32) -> [Vec3; 3] {
-        self.triangles[triangle as usize].map(|index| self.positions[index as usize].into())
-    }
-
-    pub(super) fn is_drawable(&self, triangle: u32) -> bool {
-        let [a, b, c] = self.corner_positions(triangle);
-        a.is_finite() && b.is_finite() && c.is_finite() && a != b && b != c && c != a
-    }
-
-    pub(super) fn corners(&self, triangle: u32, deformable: bool) -> [Corner; 3] {
-        self.triangles[triangle as usize].map(|index| {
-            let mut corner = self.corner(index);
-            let flat = !is_direction(corner.vertex.normal.into());
-            if flat {
-                corner.vertex.normal = flat_normal(self.corner_positions(triangle));
+        let mut given = kinds.into_iter().filter_map(|indices| indices.iter().copied().max());
+        match (given.next(), given.next()) {
+            (_, Some(_)) => Err(Error::Mesh("more than one of triangles, lines and points".into())),
+            (Some(index), _) if index as usize >= vertices => {
+                Err(Error::Mesh(format!("index {index} of only {vertices} vertices")))
             }
-            if deformable {
-                corner.origin = Origin { index, face: if flat { triangle + 1 } else { 0 } };
-            }
-            corner
-        })
+            _ => Ok(()),
+        }
     }
 
-    pub(super) fn corner(&self, index: u32) -> Corner {
-        let index = index as usize;
-        Corner {
-            vertex: Vertex {
-                position: self.positions[index],
-                normal: self.normals.as_ref().map_or([0.0; 3], |normals| normals[index]),
-                uv: self.uvs.as_ref().map_or([0.0; 2], |uvs| uvs[index]),
-            },
-            color: self.colors.as_ref().map_or([1.0; 4], |colors| colors[index]),
-            second_uv: self.second_uvs.as_ref().map_or([0.0; 2], |uvs| uvs[index]),
-            origin: Origin::zeroed(),
+    #[inline]
+    pub(super) fn primitive(&self) -> Primitive {
+        match (self.lines.is_empty(), self.points.is_empty()) {
+            (true, true) => Primitive::Triangle,
+            (false, _) => Primitive::Line,
+            (_, false) => Primitive::Point,
         }
+    }
+
+    /// How many primitives there are.
+    pub(super) fn count(&self) -> usize {
+        self.triangles.len() + self.lines.len() + self.points.len()
+    }
+
+    /// A primitive's vertices. A line ends where it began, and a point is one vertex three times.
+    #[inline]
+    pub(super) fn corners(&self, index: usize) -> [u32; 3] {
+        match self.primitive() {
+            Primitive::Triangle => self.triangles[index],
+            Primitive::Line => [0, 1, 0].map(|end| self.lines[index][end]),
+            Primitive::Point => [self.points[index]; 3],
+        }
+    }
+
+    /// The middle of a primitive, unless it has a corner twice or one that is not finite.
+    #[inline]
+    pub(super) fn centre(&self, index: usize) -> Option<Vec3> {
+        let [a, b, c] = self.corners(index).map(|index| Vec3::from(self.positions[index as usize]));
+        let distinct = match self.primitive() {
+            Primitive::Triangle => a != b && b != c && c != a,
+            Primitive::Line => a != b,
+            Primitive::Point => true,
+        };
+        // Near enough, and the sum cannot overflow.
+        let centre = a * 0.5 + (b * 0.25 + c * 0.25);
+        (distinct && centre.is_finite()).then_some(centre)
+    }
+
+    /// A vertex's normal, or zero.
+    #[inline]
+    pub(super) fn normal(&self, index: usize) -> Vec3 {
+        self.normals.as_ref().map_or(Vec3::ZERO, |normals| normals[index].into())
     }
 }
 
 #[inline]
 pub(super) fn is_direction(normal: Vec3) -> bool {
     normal.length_squared().is_normal()
-}
-
-pub(super) fn flat_normal(corners: [Vec3; 3]) -> [f32; 3] {
-    let [a, b, c] = corners.map(|corner| corner.as_dvec3());
-    (b - a).cross(c - a).normalize_or(glam::DVec3::Y).as_vec3().to_array()
 }

@@ -1,102 +1,109 @@
-//! Triangle meshes, stored as clusters that fit a local store.
+//! Meshes, stored as clusters that fit a local store.
+//!
+//! ```text
+//! Geometry ─▶ curve ─▶ weld ─▶ grow ─▶ plans ─▶ assembly ─▶ Clusters
+//! ```
 
+mod assembly;
+mod bounds;
 mod cluster;
 mod cone;
+mod curve;
 mod deformable;
+mod flat;
 mod geometry;
-mod partition;
+mod grow;
+mod plan;
+mod weld;
 
 use std::{fmt, sync::OnceLock};
 
-#[allow(unused_imports)]
-pub(crate) use cluster::SecondUv;
-pub(crate) use cluster::{Cluster, ClusterBlock, Clusters, Vertex, VertexColor, unpack_corners};
+use assembly::{Assembly, Share};
+pub use bounds::Bounds;
+pub(crate) use cluster::{
+    Cluster, ClusterBlock, Clusters, Primitive, SecondUv, Vertex, VertexColor, unpack_corners,
+};
 pub(crate) use cone::Cone;
 pub use deformable::{Deformable, Pose, PoseShare};
+pub(crate) use flat::fill_in_flat_normals;
 pub use geometry::Geometry;
 use glam::Vec3;
-use partition::Grouping;
+use plan::Plan;
+use rayon::prelude::*;
+use weld::Welding;
 
 use crate::Result;
 
-/// An axis-aligned box.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Bounds {
-    /// The corner with the least coordinates.
-    pub min: Vec3,
-    /// The corner with the greatest coordinates.
-    pub max: Vec3,
-}
-
-impl Bounds {
-    /// The smallest box around `points`; a point at the origin if there are none.
-    pub(crate) fn around(points: impl Iterator<Item = Vec3>) -> Self {
-        let boxes = points.map(|point| Self { min: point, max: point });
-        boxes.reduce(Self::union).unwrap_or_default()
-    }
-
-    fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
-    }
-
-    /// The centre and the half extent, widened to cover the rounding of any transform.
-    pub(crate) fn centre_and_reach(&self) -> [[f32; 3]; 2] {
-        let (centre, reach) = (self.min * 0.5 + self.max * 0.5, self.max * 0.5 - self.min * 0.5);
-        [centre.to_array(), (reach + (centre.abs() + reach) * 4e-6).to_array()]
-    }
-}
-
-/// Triangles, ready to draw.
+/// Triangles, lines or points, ready to draw.
 pub struct Mesh {
     /// Neighbours together, which culls well.
     spatial: Clusters,
-    /// Consecutive triangles together, which blending needs. Built when first asked for.
-    /// Absent if the first set will do.
+    /// Consecutive primitives together, which blending needs. Built when first asked for, and
+    /// absent if the first set will do.
     ordered: Option<OnceLock<Clusters>>,
-    bounds: Bounds,
-    triangle_count: usize,
+    /// How many primitives the geometry had.
+    count: usize,
+    has_normals: bool,
 }
 
 impl Mesh {
-    /// Welds identical vertices and splits the triangles into clusters, on all cores.
+    /// Welds identical vertices and splits the geometry into clusters, on all cores.
     ///
-    /// Triangles that have a corner twice, or one that is not finite, are never drawn.
+    /// A triangle or a line that has a corner twice is never drawn, nor is anything that has a
+    /// corner that is not finite.
     pub fn new(geometry: Geometry) -> Result<Self> {
         geometry.validate()?;
-        let spatial = partition::clusters(&geometry, Grouping::Spatial);
-        let bounds = Bounds::around(spatial.positions());
-        Ok(Self {
-            spatial,
-            ordered: Some(OnceLock::new()),
-            bounds,
-            triangle_count: geometry.triangles.len(),
-        })
+        if geometry.count() <= Cluster::MAX_TRIANGLES {
+            return Ok(Self::from_clusters(&geometry, consecutive_clusters(&geometry), true));
+        }
+        let plans = Plan::spatial(&geometry);
+        let mut assembly = Assembly::new(&geometry, &plans, is_worth_cones(&geometry));
+        assembly.shares().collect::<Vec<_>>().into_par_iter().for_each(Share::fill);
+        Ok(Self::from_clusters(&geometry, assembly.finish(), false))
     }
 
-    /// The box around every triangle that can be drawn.
+    fn from_clusters(geometry: &Geometry, spatial: Clusters, in_order: bool) -> Self {
+        Self {
+            spatial,
+            ordered: (!in_order).then(OnceLock::new),
+            count: geometry.count(),
+            has_normals: geometry.normals.is_some(),
+        }
+    }
+
+    /// The box around everything that can be drawn.
     pub fn bounds(&self) -> Bounds {
-        self.bounds
+        self.spatial.bounds
     }
 
     /// How many triangles the geometry had.
     pub fn triangle_count(&self) -> usize {
-        self.triangle_count
+        if self.spatial.primitive == Primitive::Triangle { self.count } else { 0 }
     }
 
-    /// The corners of every triangle that can be drawn, in no order, some more than once.
+    /// The vertices of everything that can be drawn, in no order, some more than once.
     pub fn positions(&self) -> impl Iterator<Item = Vec3> {
-        self.spatial.positions()
+        let positions = self.spatial.vertices.iter().map(|vertex| Vec3::from(vertex.position));
+        positions.filter(|position| position.is_finite())
     }
 
-    /// A geometry that draws as this mesh does, with its triangles in their first order.
+    /// A geometry that draws as this mesh does, with its primitives in their first order. Its
+    /// triangles have normals, even if they are flat.
     pub fn geometry(&self) -> Geometry {
-        self.spatial.to_geometry(self.triangle_count)
+        let mut geometry = self.spatial.to_geometry(self.count);
+        geometry.spell_out_flat_normals();
+        geometry.normals.take_if(|_| !self.can_be_lit());
+        geometry
     }
 
     /// Builds the second set of clusters that a blended or faded mesh needs. Otherwise that happens
     /// when it is first needed, which for a large mesh delays a frame.
     pub fn prepare_for_blending(&self) {
         self.ordered_clusters();
+    }
+
+    pub(crate) fn can_be_lit(&self) -> bool {
+        self.has_normals || self.spatial.primitive == Primitive::Triangle
     }
 
     pub(crate) fn has_colors(&self) -> bool {
@@ -114,13 +121,27 @@ impl Mesh {
 
     pub(crate) fn ordered_clusters(&self) -> &Clusters {
         let Some(ordered) = &self.ordered else { return &self.spatial };
-        ordered.get_or_init(|| partition::clusters(&self.geometry(), Grouping::Consecutive))
+        ordered.get_or_init(|| consecutive_clusters(&self.spatial.to_geometry(self.count)))
     }
+}
+
+fn consecutive_clusters(geometry: &Geometry) -> Clusters {
+    let plans = Plan::consecutive(geometry, Welding::ByValue);
+    let mut assembly = Assembly::new(geometry, &plans, is_worth_cones(geometry));
+    assembly.shares().for_each(Share::fill);
+    assembly.finish()
+}
+
+fn is_worth_cones(geometry: &Geometry) -> bool {
+    geometry.triangles.len() >= Cone::WORTHWHILE_TRIANGLES
 }
 
 impl fmt::Debug for Mesh {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut mesh = f.debug_struct("Mesh");
-        mesh.field("triangles", &self.triangle_count).field("bounds", &self.bounds).finish()
+        f.debug_struct("Mesh")
+            .field("primitive", &self.spatial.primitive)
+            .field("count", &self.count)
+            .field("bounds", &self.bounds())
+            .finish()
     }
 }

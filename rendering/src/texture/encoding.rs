@@ -1,8 +1,8 @@
 //! What a texel's four bytes mean, for the purpose of averaging them.
 
-use std::sync::LazyLock;
+use std::{array, sync::LazyLock};
 
-use glam::Vec4;
+use bytemuck::{Pod, Zeroable};
 
 /// What a texture holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,40 +22,121 @@ fn srgb_to_linear(level: f64) -> f64 {
 
 /// Linear light from 0 to 1, for each sRGB level.
 pub(crate) static TO_LINEAR: LazyLock<[f32; 256]> =
-    LazyLock::new(|| std::array::from_fn(|level| srgb_to_linear(level as f64) as f32));
+    LazyLock::new(|| array::from_fn(|level| srgb_to_linear(level as f64) as f32));
 
 /// The nearest sRGB level to each step of linear light, from 0 to [`LINEAR_STEPS`] inclusive.
-pub(crate) static TO_SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let mut table = Vec::with_capacity(LINEAR_STEPS + 1);
+#[allow(dead_code)]
+pub(crate) static TO_SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| nearest_levels(LINEAR_STEPS));
+
+fn nearest_levels(steps: usize) -> Vec<u8> {
+    let mut table = Vec::with_capacity(steps + 1);
     for level in 0..=u8::MAX {
-        let end = srgb_to_linear(f64::from(level) + 0.5).min(1.0) * LINEAR_STEPS as f64;
+        let end = srgb_to_linear(f64::from(level) + 0.5).min(1.0) * steps as f64;
         table.resize(end as usize + 1, level);
     }
     table
+}
+
+/// A texel that can be averaged: four linear channels of 14 bits, in 16 each, so that four texels
+/// add up without a carry. The darkest sRGB levels are still five steps apart.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct Light(pub u64);
+
+impl Light {
+    /// The bits that a linear channel has below those of its byte.
+    const EXTRA_BITS: u32 = 6;
+    const FULL: usize = 255 << Self::EXTRA_BITS;
+}
+
+struct SrgbTables {
+    /// For each channel and byte, a light with only that channel.
+    lights: [[Light; 256]; 4],
+    levels: Box<[u8; 1 << 14]>,
+}
+
+static SRGB: LazyLock<SrgbTables> = LazyLock::new(|| {
+    let light = |channel: usize, level: usize| {
+        let mut channels = [0; 4];
+        channels[channel] = match channel {
+            3 => (level as u16) << Light::EXTRA_BITS,
+            _ => (TO_LINEAR[level] * Light::FULL as f32 + 0.5) as u16,
+        };
+        bytemuck::must_cast::<[u16; 4], Light>(channels)
+    };
+    let mut levels = nearest_levels(Light::FULL);
+    levels.resize(1 << 14, u8::MAX);
+    SrgbTables {
+        lights: array::from_fn(|channel| array::from_fn(|level| light(channel, level))),
+        levels: levels.try_into().expect("it has just been given that length"),
+    }
 });
 
 impl Encoding {
-    #[inline]
-    pub(super) fn decode(self, texel: [u8; 4]) -> Vec4 {
+    pub(super) fn decode(self, texels: &[[u8; 4]], lights: &mut [Light]) {
         match self {
             Self::Srgb => {
-                let linear = |channel: usize| TO_LINEAR[usize::from(texel[channel])];
-                Vec4::new(linear(0), linear(1), linear(2), f32::from(texel[3]))
+                let tables = &SRGB.lights;
+                for (light, texel) in lights.iter_mut().zip(texels) {
+                    let channel = |index: usize| tables[index][usize::from(texel[index])].0;
+                    light.0 = channel(0) | channel(1) | channel(2) | channel(3);
+                }
             }
-            Self::Linear => texel.map(f32::from).into(),
+            Self::Linear => {
+                let channels: &mut [u16] = bytemuck::cast_slice_mut(lights);
+                for (channel, &byte) in channels.iter_mut().zip(texels.as_flattened()) {
+                    *channel = u16::from(byte) << Light::EXTRA_BITS;
+                }
+            }
         }
     }
 
-    #[inline]
-    pub(super) fn encode(self, value: Vec4) -> [u8; 4] {
-        let round = |channel: f32| (channel + 0.5) as u8;
-        match self {
-            Self::Srgb => {
-                let step = |channel: f32| (channel * LINEAR_STEPS as f32 + 0.5) as usize;
-                let srgb = |channel| TO_SRGB[step(channel).min(LINEAR_STEPS)];
-                [srgb(value.x), srgb(value.y), srgb(value.z), round(value.w)]
-            }
-            Self::Linear => value.to_array().map(round),
+    pub(super) fn encode(self, lights: &[Light], texels: &mut [[u8; 4]]) {
+        const HALF: u16 = 1 << (Light::EXTRA_BITS - 1);
+        let channels: &[u16] = bytemuck::cast_slice(lights);
+        for (byte, channel) in texels.as_flattened_mut().iter_mut().zip(channels) {
+            *byte = (channel.wrapping_add(HALF) >> Light::EXTRA_BITS) as u8;
         }
+        if self == Self::Srgb {
+            let levels = &*SRGB.levels;
+            for (texel, channels) in texels.iter_mut().zip(channels.as_chunks::<4>().0) {
+                for (byte, &channel) in texel.iter_mut().zip(channels).take(3) {
+                    *byte = levels[usize::from(channel) % levels.len()];
+                }
+            }
+        }
+    }
+}
+
+/// Turns a row of grey, grey and alpha, RGB or RGBA into RGBA.
+pub(super) fn expand(bytes: &[u8], texels: &mut [[u8; 4]]) {
+    const OPAQUE: u32 = 0xff << 24;
+    const GREY: u32 = 0x01_0101;
+    match bytes.len() / texels.len() {
+        1 => {
+            for (texel, &grey) in texels.iter_mut().zip(bytes) {
+                *texel = ((u32::from(grey) * GREY) | OPAQUE).to_le_bytes();
+            }
+        }
+        2 => {
+            for (texel, &[grey, alpha]) in texels.iter_mut().zip(bytes.as_chunks().0) {
+                *texel = ((u32::from(grey) * GREY) | u32::from(alpha) << 24).to_le_bytes();
+            }
+        }
+        3 => {
+            // Four texels are three words, which is several times faster than twelve bytes.
+            let ((fours, rest), (words, _)) =
+                (texels.as_chunks_mut::<4>(), bytes.as_chunks::<12>());
+            for (four, &words) in fours.iter_mut().zip(words) {
+                let [a, b, c] = bytemuck::must_cast::<_, [u32; 3]>(words).map(u32::from_le);
+                let colors = [a, a >> 24 | b << 8, b >> 16 | c << 16, c >> 8];
+                *four = colors.map(|color| (color | OPAQUE).to_le_bytes());
+            }
+            for (texel, &[r, g, b]) in rest.iter_mut().zip(bytes[12 * words.len()..].as_chunks().0)
+            {
+                *texel = [r, g, b, u8::MAX];
+            }
+        }
+        _ => texels.as_flattened_mut().copy_from_slice(bytes),
     }
 }

@@ -12,8 +12,10 @@ use std::{
 
 use bytemuck::{Pod, Zeroable};
 pub use encoding::Encoding;
+use encoding::{Light, expand};
 pub use sampler::{Filter, Mipmap, Sampler, Wrap};
-use shrink::Image;
+use shrink::Halver;
+use tapestry::Weaver;
 pub(crate) use tapestry::{SUBTEXELS, TILE_STEP, Tapestries, Tile};
 
 use crate::{Error, Result};
@@ -59,8 +61,10 @@ impl Texture {
     /// The greatest width and height.
     pub const MAX_SIDE: u32 = 16384;
 
-    /// Builds the tapestries of an image, on all cores. `texels` holds four bytes a texel, in rows
-    /// from the top.
+    /// Builds the tapestries of an image, on this thread.
+    ///
+    /// `texels` holds rows from the top. Its length says whether a texel is grey, grey and alpha,
+    /// RGB or RGBA: one to four bytes.
     pub fn new(
         width: u32,
         height: u32,
@@ -68,33 +72,46 @@ impl Texture {
         encoding: Encoding,
         sampler: Sampler,
     ) -> Result<Self> {
-        let size = [width, height];
+        Self::reduced([width, height], texels, encoding, sampler, Self::MAX_SIDE)
+    }
+
+    /// Like [`Texture::new`], but leaves out the tapestries that have a side over `max_side`.
+    ///
+    /// Each one left out saves three quarters of the memory and over half of the time, and the picture
+    /// changes only where it would have been read. A sampler that does not choose between
+    /// tapestries keeps them all.
+    pub fn reduced(
+        size: [u32; 2],
+        texels: &[u8],
+        encoding: Encoding,
+        sampler: Sampler,
+        max_side: u32,
+    ) -> Result<Self> {
+        let [width, height] = size;
         if size.iter().any(|side| !(1..=Self::MAX_SIDE).contains(side)) {
             let limit = Self::MAX_SIDE;
             return Err(Error::Texture(format!("{width}x{height}, but sides are 1 to {limit}")));
         }
-        if texels.len() != 4 * width as usize * height as usize {
+        if !(1..=4).any(|bytes| texels.len() == bytes * width as usize * height as usize) {
             return Err(Error::Texture(format!("{} bytes for {width}x{height}", texels.len())));
         }
 
-        let smallest = width.max(height).ilog2();
-        let levels = sampler.mipmap.levels(smallest);
-        let sizes = (0..=levels[1]).map(|level| size.map(|side| (side >> level).max(1)));
-        let (tapestries, tile_count) = Tapestries::lay_out(sizes);
+        let longest = width.max(height);
+        let last = sampler.mipmap.levels(longest.ilog2())[1];
+        let sizes: Vec<_> =
+            (0..=last).map(|level| size.map(|side| (side >> level).max(1))).collect();
+        let left_out = match sampler.mipmap {
+            Mipmap::Off | Mipmap::Fixed(_) => 0,
+            Mipmap::Nearest | Mipmap::Linear => {
+                (0..last).take_while(|level| longest >> level > max_side).count()
+            }
+        };
+        let kept = &sizes[left_out..];
+        let (tapestries, tile_count) = Tapestries::lay_out(kept.iter().copied());
         let mut tiles = bytemuck::zeroed_vec(tile_count);
-        let texels = texels.as_chunks().0;
-        tapestries.weave(0, texels, sampler.wrap, &mut tiles);
-        let mut larger: Option<Image> = None;
-        for level in 1..=levels[1] as usize {
-            let image = match larger {
-                None => Image::halve(size, |index| encoding.decode(texels[index])),
-                Some(larger) => Image::halve(larger.size, |index| larger.texels[index]),
-            };
-            tapestries.weave(level, &image.encode(encoding), sampler.wrap, &mut tiles);
-            larger = Some(image);
-        }
-
-        Ok(Self::assemble(tapestries, tiles, levels, encoding, sampler))
+        let weavers = tapestries.weavers(kept.len(), sampler.wrap, &mut tiles);
+        weave(texels.chunks(texels.len() / height as usize), encoding, &sizes, weavers);
+        Ok(Self::assemble(tapestries, tiles, kept.len(), encoding, sampler))
     }
 
     /// A texture of up to 16 given tapestries, of any sizes: each is its size and its texels.
@@ -106,22 +123,19 @@ impl Texture {
     ) -> Self {
         let (tapestries, tile_count) = Tapestries::lay_out(images.iter().map(|&(size, _)| size));
         let mut tiles = bytemuck::zeroed_vec(tile_count);
-        for (level, (_, texels)) in images.iter().enumerate() {
-            tapestries.weave(level, texels, sampler.wrap, &mut tiles);
+        let weavers = tapestries.weavers(images.len(), sampler.wrap, &mut tiles);
+        for (mut weaver, ([width, _], texels)) in weavers.into_iter().zip(images) {
+            for row in texels.chunks(*width as usize) {
+                weaver.push(|texels| texels.copy_from_slice(row));
+            }
         }
-        Self::assemble(
-            tapestries,
-            tiles,
-            sampler.mipmap.levels(images.len() as u32 - 1),
-            encoding,
-            sampler,
-        )
+        Self::assemble(tapestries, tiles, images.len(), encoding, sampler)
     }
 
     fn assemble(
         tapestries: Tapestries,
         tiles: Vec<Tile>,
-        levels: [u32; 2],
+        count: usize,
         encoding: Encoding,
         sampler: Sampler,
     ) -> Self {
@@ -131,7 +145,7 @@ impl Texture {
             tapestries,
             generation: GENERATIONS.fetch_add(1, Ordering::Relaxed),
             size: tapestries.size(0),
-            levels,
+            levels: sampler.mipmap.levels(count as u32 - 1),
             wrap: sampler.wrap.map(|wrap| wrap as u8),
             nearest: [sampler.magnify, sampler.minify]
                 .map(|filter| (filter == Filter::Nearest).into()),
@@ -141,7 +155,7 @@ impl Texture {
         Self { header, tiles, sampler, encoding }
     }
 
-    /// The width and the height of the full-size image.
+    /// The width and the height of the largest tapestry.
     pub fn size(&self) -> [u32; 2] {
         self.header.size
     }
@@ -156,12 +170,45 @@ impl Texture {
         self.encoding
     }
 
-    /// The size and the texels of each tapestry, largest first, laid out as [`Texture::new`]
-    /// takes them.
+    /// The size and the texels of each tapestry, largest first, as rows of RGBA from the top.
     pub fn tapestries(&self) -> impl Iterator<Item = ([u32; 2], Vec<u8>)> {
         let tapestries = &self.header.tapestries;
         (0..=self.header.levels[1] as usize)
             .map(|level| (tapestries.size(level), tapestries.unravel(level, &self.tiles)))
+    }
+}
+
+/// Halves an image down through `sizes`, of which the weavers take the last.
+fn weave<'a>(
+    rows: impl Iterator<Item = &'a [u8]>,
+    encoding: Encoding,
+    sizes: &[[u32; 2]],
+    weavers: Vec<Weaver>,
+) {
+    let mut halvers: Vec<_> = sizes.windows(2).map(|pair| Halver::new(pair[0])).collect();
+    let mut weavers: Vec<_> =
+        (weavers.len()..sizes.len()).map(|_| None).chain(weavers.into_iter().map(Some)).collect();
+    let mut texels = vec![[0; 4]; sizes[0][0] as usize];
+    let mut decoded = vec![Light::default(); texels.len()];
+    for bytes in rows {
+        let texels = match &mut weavers[0] {
+            Some(weaver) => weaver.push(|texels| expand(bytes, texels)),
+            None => {
+                expand(bytes, &mut texels);
+                &texels
+            }
+        };
+        if !halvers.is_empty() {
+            encoding.decode(texels, &mut decoded);
+        }
+        let mut row = &decoded[..];
+        for (halver, weaver) in halvers.iter_mut().zip(&mut weavers[1..]) {
+            let Some(halved) = halver.push(row) else { break };
+            if let Some(weaver) = weaver {
+                weaver.push(|texels| encoding.encode(halved, texels));
+            }
+            row = halved;
+        }
     }
 }
 

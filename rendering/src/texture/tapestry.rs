@@ -6,9 +6,8 @@
 //! one tile cache lookup and two loads, where disjoint tiles need four of each and wrapping too.
 
 use bytemuck::{Pod, Zeroable};
-use rayon::prelude::*;
 
-use super::{Wrap, shrink::TEXELS_PER_JOB};
+use super::Wrap;
 use crate::simd::Words;
 
 const TILE_SIDE: usize = 8;
@@ -58,33 +57,28 @@ impl Tapestries {
         self.size.map(|side| (f32::from_bits(side.0[level]) / SUBTEXELS) as u32)
     }
 
-    /// Cuts one tapestry's rows into its tiles.
-    pub(super) fn weave(
+    /// A weaver for each of the first `count` tapestries.
+    pub(super) fn weavers<'a>(
         &self,
-        level: usize,
-        texels: &[[u8; 4]],
+        count: usize,
         wrap: [Wrap; 2],
-        tiles: &mut [Tile],
-    ) {
-        let size = self.size(level);
-        let [across, down] = size.map(tiles_along);
-        let [columns, rows] = [0, 1].map(|axis| framed(size[axis], wrap[axis]));
-        let tiles = &mut tiles[self.first_texel.0[level] as usize / TILE_TEXELS..][..across * down];
-        let rows_per_job = TEXELS_PER_JOB.div_ceil(across * TILE_TEXELS);
-        let tile_rows = tiles.par_chunks_mut(across).enumerate().with_min_len(rows_per_job);
-        tile_rows.for_each(|(tile_y, tiles)| {
-            for (tile_x, tile) in tiles.iter_mut().enumerate() {
-                for (out, y) in tile.0.iter_mut().zip(&rows[tile_y * TILE_STEP..]) {
-                    let row = &texels[y * size[0] as usize..];
-                    for (out, &x) in out.iter_mut().zip(&columns[tile_x * TILE_STEP..]) {
-                        *out = u32::from_le_bytes(row[x]);
-                    }
-                }
+        mut tiles: &'a mut [Tile],
+    ) -> Vec<Weaver<'a>> {
+        let weaver = |level| {
+            let size = self.size(level);
+            let [across, down] = size.map(tiles_along);
+            Weaver {
+                tiles: tiles.split_off_mut(..across * down).expect("they were laid out so"),
+                size,
+                frame: [0, 1].map(|axis| frame(size[axis], wrap[axis])),
+                row: vec![[0; 4]; across * TILE_STEP + 1],
+                rows_woven: 0,
             }
-        });
+        };
+        (0..count).map(weaver).collect()
     }
 
-    /// The inverse of [`Self::weave`].
+    /// The rows that were woven into one tapestry.
     pub(super) fn unravel(&self, level: usize, tiles: &[Tile]) -> Vec<u8> {
         let [width, height] = self.size(level);
         let tiles = &tiles[self.first_texel.0[level] as usize / TILE_TEXELS..];
@@ -97,9 +91,51 @@ impl Tapestries {
     }
 }
 
-/// The source texel for each place along one side of a framed tapestry.
-fn framed(side: u32, wrap: Wrap) -> Vec<usize> {
+/// Cuts one tapestry's rows into its tiles.
+pub(super) struct Weaver<'a> {
+    tiles: &'a mut [Tile],
+    size: [u32; 2],
+    /// For each axis, the texels that are repeated before the first and after the last.
+    frame: [[usize; 2]; 2],
+    /// The current row in its frame, as wide as the tiles.
+    row: Vec<[u8; 4]>,
+    rows_woven: usize,
+}
+
+impl Weaver<'_> {
+    /// Weaves the row that `fill` writes, and returns it.
+    pub fn push(&mut self, fill: impl FnOnce(&mut [[u8; 4]])) -> &[[u8; 4]] {
+        let [width, height] = self.size.map(|side| side as usize);
+        let ([[left, right], [above, below]], y) = (self.frame, self.rows_woven);
+        fill(&mut self.row[1..=width]);
+        (self.row[0], self.row[width + 1]) = (self.row[1 + left], self.row[1 + right]);
+        for (source, framed_y) in [(above, 0), (y, y + 1), (below, height + 1)] {
+            if source == y {
+                self.place(framed_y);
+            }
+        }
+        self.rows_woven += 1;
+        &self.row[1..=width]
+    }
+
+    fn place(&mut self, framed_y: usize) {
+        let (tile_y, y) = (framed_y / TILE_STEP, framed_y % TILE_STEP);
+        self.copy_to(tile_y, y);
+        if y == 0 && tile_y > 0 {
+            self.copy_to(tile_y - 1, TILE_STEP);
+        }
+    }
+
+    fn copy_to(&mut self, tile_y: usize, y: usize) {
+        let mut tile_rows = self.tiles.chunks_mut(tiles_along(self.size[0]));
+        let Some(tiles) = tile_rows.nth(tile_y) else { return };
+        for (tile, texels) in tiles.iter_mut().zip(self.row.windows(TILE_SIDE).step_by(TILE_STEP)) {
+            tile.0[y] = std::array::from_fn(|x| u32::from_le_bytes(texels[x]));
+        }
+    }
+}
+
+fn frame(side: u32, wrap: Wrap) -> [usize; 2] {
     let last = side as usize - 1;
-    let (before, after) = if wrap == Wrap::Repeat { (last, 0) } else { (0, last) };
-    [before].into_iter().chain(0..=last).chain([after]).collect()
+    if wrap == Wrap::Repeat { [last, 0] } else { [0, last] }
 }

@@ -34,17 +34,17 @@ fn assert_drawn_as(list: &DrawList, expected: u64) {
 
 #[test]
 fn in_perspective() {
-    assert_drawn_as(&medley(1, PERSPECTIVE, false), 0x9c1f_566d_5235_ff1c);
+    assert_drawn_as(&medley(1, PERSPECTIVE, false), 0xa8c7_7183_a016_d049);
 }
 
 #[test]
 fn with_local_lights() {
-    assert_drawn_as(&medley(2, PERSPECTIVE, true), 0x35b1_9413_6c8c_fba8);
+    assert_drawn_as(&medley(2, PERSPECTIVE, true), 0x107d_0c26_5a1c_b73f);
 }
 
 #[test]
 fn orthographic() {
-    assert_drawn_as(&medley(3, ORTHOGRAPHIC, true), 0x3fa9_dc75_d656_aaed);
+    assert_drawn_as(&medley(3, ORTHOGRAPHIC, true), 0x47e2_316f_49b1_73eb);
 }
 
 #[test]

@@ -45,7 +45,10 @@ impl Planes {
         origin: [usize; 2],
     ) {
         let mapping = &fetched.mapping;
-        let corners = each!(corner in [0, 1, 2] => fields(simd, &fetched.vertices[corner]));
+        let mut corners = each!(corner in [0, 1, 2] => fields(simd, &fetched.vertices[corner]));
+        if needs.normal {
+            crate::mesh::fill_in_flat_normals(&mut corners);
+        }
         let left =
             fetched.anchor.load(simd).to_float::<f32x16<S>>() + (origin[0] as f32 - view.centre[0]);
         let top = f32x16::splat(simd, origin[1] as f32 - view.centre[1]);

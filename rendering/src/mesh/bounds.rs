@@ -1,0 +1,32 @@
+//! Boxes around points.
+
+use glam::Vec3;
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Bounds {
+    /// The corner with the least coordinates.
+    pub min: Vec3,
+    /// The corner with the greatest coordinates.
+    pub max: Vec3,
+}
+
+impl Bounds {
+    /// The smallest box around those of `points` that are finite, if any is.
+    #[inline]
+    pub(super) fn around_finite(points: impl Iterator<Item = Vec3>) -> Option<Self> {
+        let finite = points.filter(|point| point.is_finite());
+        finite.map(|point| Self { min: point, max: point }).reduce(Self::union)
+    }
+
+    #[inline]
+    pub(super) fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The centre and the half extent, widened to cover the rounding of any transform.
+    pub(crate) fn centre_and_reach(&self) -> [[f32; 3]; 2] {
+        let (centre, reach) = (self.min * 0.5 + self.max * 0.5, self.max * 0.5 - self.min * 0.5);
+        [centre.to_array(), (reach + (centre.abs() + reach) * 4e-6).to_array()]
+    }
+}

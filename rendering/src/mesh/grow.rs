@@ -1,0 +1,142 @@
+//! Growing clusters of triangles.
+//!
+//! A cluster spreads breadth first from a seed, taking every triangle around each of its vertices
+//! in turn. That makes round patches, which share most of their vertices, without looking at a
+//! position. Scoring each candidate, as meshoptimizer does, takes ten times as long.
+
+use super::{Cluster, cluster::pack_corners, plan::Plan, weld::Piece};
+
+const ABSENT: u8 = u8::MAX;
+const END: u16 = u16::MAX;
+
+pub(super) struct Grower<'a> {
+    piece: &'a Piece,
+    sources: &'a [u32],
+    plan: Plan,
+    /// The open cluster's vertices, as the piece numbers them.
+    members: Vec<u16>,
+    /// Where each of the piece's vertices is among those, or [`ABSENT`].
+    places: Vec<u8>,
+    triangle_count: usize,
+}
+
+impl<'a> Grower<'a> {
+    pub fn new(piece: &'a Piece, sources: &'a [u32]) -> Self {
+        let plan = Plan { primitives: Vec::with_capacity(sources.len()), ..Plan::default() };
+        let members = Vec::with_capacity(Cluster::MAX_VERTICES);
+        Self {
+            piece,
+            sources,
+            plan,
+            members,
+            places: vec![ABSENT; piece.vertices.len()],
+            triangle_count: 0,
+        }
+    }
+
+    /// Clusters the triangles as they come.
+    pub fn in_order(mut self) -> Plan {
+        for triangle in 0..self.sources.len() {
+            if !self.add(triangle) {
+                self.close();
+                self.add(triangle);
+            }
+        }
+        self.close();
+        self.plan
+    }
+
+    /// Clusters triangles with their neighbours. Seeds are taken as they come, so a patch that has
+    /// nowhere to spread is joined by the next along the curve.
+    pub fn outwards(mut self) -> Plan {
+        let fans = Fans::new(self.piece);
+        let mut taken = vec![false; self.sources.len()];
+        let mut visited = 0;
+        for seed in 0..self.sources.len() {
+            if taken[seed] {
+                continue;
+            }
+            if !self.add(seed) {
+                self.close();
+                self.add(seed);
+                visited = 0;
+            }
+            taken[seed] = true;
+            while let Some(&vertex) = self.members.get(visited) {
+                for triangle in fans.around(vertex) {
+                    if !taken[triangle] {
+                        taken[triangle] = self.add(triangle);
+                    }
+                }
+                visited += 1;
+            }
+        }
+        self.close();
+        self.plan
+    }
+
+    /// Adds a triangle to the open cluster, and returns whether there was room.
+    #[inline(always)]
+    fn add(&mut self, triangle: usize) -> bool {
+        let corners = self.piece.triangles[triangle];
+        let new = corners.iter().filter(|&&vertex| self.places[usize::from(vertex)] == ABSENT);
+        let fits = self.members.len() + new.count() <= Cluster::MAX_VERTICES
+            && self.triangle_count < Cluster::MAX_TRIANGLES;
+        if fits {
+            let corners = corners.map(|vertex| {
+                let place = &mut self.places[usize::from(vertex)];
+                if *place == ABSENT {
+                    *place = self.members.len() as u8;
+                    self.members.push(vertex);
+                }
+                *place
+            });
+            self.plan.primitives.push([pack_corners(corners), self.sources[triangle]]);
+            self.triangle_count += 1;
+        }
+        fits
+    }
+
+    fn close(&mut self) {
+        for vertex in self.members.drain(..).map(usize::from) {
+            self.places[vertex] = ABSENT;
+            self.plan.vertices.push(self.piece.vertices[vertex]);
+        }
+        self.plan.close_cluster(std::mem::take(&mut self.triangle_count));
+    }
+}
+
+/// The triangles around each vertex, as linked lists.
+struct Fans {
+    /// For each vertex, a link: a triangle times four, plus the corner that the vertex is.
+    first: Vec<u16>,
+    /// For each link, the next.
+    next: Vec<[u16; 4]>,
+}
+
+impl Fans {
+    fn new(piece: &Piece) -> Self {
+        let mut first = vec![END; piece.vertices.len()];
+        let link = |(triangle, corners): (usize, &[u16; 3])| {
+            let mut next = [END; 4];
+            for (corner, &vertex) in corners.iter().enumerate() {
+                next[corner] = std::mem::replace(
+                    &mut first[usize::from(vertex)],
+                    (triangle << 2 | corner) as u16,
+                );
+            }
+            next
+        };
+        let next = piece.triangles.iter().enumerate().map(link).collect();
+        Self { first, next }
+    }
+
+    #[inline(always)]
+    fn around(&self, vertex: u16) -> impl Iterator<Item = usize> {
+        let mut link = usize::from(self.first[usize::from(vertex)]);
+        std::iter::from_fn(move || {
+            let next = *self.next.as_flattened().get(link)?;
+            Some(std::mem::replace(&mut link, next.into()) >> 2)
+        })
+    }
+}
