@@ -1,6 +1,6 @@
 use glam::Vec3;
 
-use crate::Camera;
+use crate::{Camera, Shading};
 
 /// A source of light, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,17 +45,18 @@ pub enum LightKind {
 
 impl Light {
     /// Lights for a scene that has none: a key from over the camera's left shoulder, and a weak
-    /// fill from its right.
-    pub fn default_rig(camera: &Camera) -> Vec<Light> {
+    /// fill from its right unless there is an environment to do that.
+    pub fn default_rig(camera: &Camera, shading: Shading) -> Vec<Light> {
         let [right, up, forward] = camera.axes();
         let white = |intensity, direction: Vec3, shadows| Light {
             color: Vec3::splat(intensity),
             kind: LightKind::Directional { direction: direction.normalize() },
             shadows,
         };
-        vec![
-            white(0.7, forward + 0.6 * right - 0.8 * up, true),
-            white(0.15, 0.6 * forward - right + 0.2 * up, false),
-        ]
+        let (key, fill) = (forward + 0.6 * right - 0.8 * up, 0.6 * forward - right + 0.2 * up);
+        match shading {
+            Shading::Lambert => vec![white(0.7, key, true), white(0.15, fill, false)],
+            Shading::Pbr => vec![white(1.3, forward + right - 0.7 * up, true)],
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The choices that apply to a whole picture.
 
-use crate::Environment;
+use crate::{Environment, Program};
 
 /// How a frame is shaded. The default is the fastest: Lambert, with nothing else.
 #[derive(Clone, Debug)]
@@ -23,6 +23,8 @@ pub struct Look {
     pub exposure: f32,
     /// What hides far things.
     pub fog: Option<Fog>,
+    /// Full-frame passes over the finished picture, in order.
+    pub effects: Vec<Program>,
 }
 
 impl Default for Look {
@@ -37,6 +39,7 @@ impl Default for Look {
             environment: Environment::studio(),
             exposure: 1.0,
             fog: None,
+            effects: Vec::new(),
         }
     }
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::Affine2;
 
-use crate::Texture;
+use crate::{Program, Texture};
 
 /// What a surface looks like, in the terms of glTF's metallic-roughness model.
 ///
@@ -23,6 +23,8 @@ pub struct Material {
     pub casts_shadows: bool,
     /// What the coordinates of its objects mean.
     pub space: Space,
+    /// Colours the surface in place of the built-in shading.
+    pub program: Option<Program>,
     /// From 0 for plastic, paint or stone to 1 for bare metal.
     pub metallic: f32,
     /// From 0 for a mirror to 1 for chalk.
@@ -112,6 +114,7 @@ impl Default for Material {
             unlit: false,
             casts_shadows: true,
             space: Space::World,
+            program: None,
             metallic: 0.0,
             roughness: 1.0,
             metallic_roughness_map: None,

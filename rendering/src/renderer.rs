@@ -5,7 +5,7 @@ use std::{borrow::Cow, rc::Rc, sync::Arc};
 use cerium_taskmanager::{Spawner, TaskManager};
 
 use crate::{
-    DrawList, Error, Frame, Result, SimdLevel,
+    DrawList, Encoding, Error, Frame, Result, Sampler, SimdLevel, Texture,
     frame::Target,
     pipeline::{InFlight, Pipeline},
     shading::MAX_CACHED_TILES,
@@ -61,6 +61,23 @@ impl Renderer {
         self.stream(frame, |stream| stream.start(Cow::Borrowed(list)))
     }
 
+    /// Draws one frame into a new texture, which later frames can show.
+    pub fn draw_texture(
+        &mut self,
+        list: &DrawList,
+        [width, height]: [u32; 2],
+        sampler: Sampler,
+    ) -> Result<Texture> {
+        let mut frame = Frame::new(width, height)?;
+        self.draw(list, &mut frame)?;
+        let texels = if list.look.background[3] == u8::MAX {
+            frame.pixels().into()
+        } else {
+            frame.straight_pixels()
+        };
+        Texture::new(width, height, &texels, Encoding::Srgb, sampler)
+    }
+
     /// Starts drawing into `frame`, then waits for the frame that was submitted before it, and
     /// hands that back. The caller can prepare the next list while this one is drawn.
     pub fn submit(
@@ -71,7 +88,7 @@ impl Renderer {
         list.validate()?;
         let target = Arc::new(Target::new(frame));
         let in_flight =
-            self.pipeline.spawn(self.manager.spawner(), Cow::Owned(list), target.clone(), &[]);
+            self.pipeline.spawn(self.manager.spawner(), Cow::Owned(list), target.clone(), None);
         let earlier = self.finish();
         self.submitted = Some((in_flight, target));
         earlier
@@ -122,9 +139,9 @@ impl<'a> Stream<'_, 'a> {
 
     fn start(&mut self, list: Cow<'a, DrawList>) -> Result<()> {
         list.validate()?;
-        let earlier_stripes = self.earlier.as_ref().map_or(&[][..], |earlier| &earlier.stripes);
+
         let in_flight =
-            self.pipeline.spawn(self.spawner, list, self.target.clone(), earlier_stripes);
+            self.pipeline.spawn(self.spawner, list, self.target.clone(), self.earlier.as_ref());
         self.finish_earlier(Some(in_flight))
     }
 

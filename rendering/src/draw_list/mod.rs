@@ -5,12 +5,14 @@
 
 mod object;
 mod parts;
+mod surface;
 
 use std::sync::Arc;
 
 pub use object::{Object, ObjectChunk};
-pub(crate) use parts::{Part, Surface, SurfaceAlpha};
+pub(crate) use parts::Part;
 pub use parts::{PartId, Parts};
+pub(crate) use surface::{Finish, MapRecord, Mixing, Surface, SurfaceAlpha};
 
 use crate::{Camera, Error, Light, Look, Result};
 
@@ -41,6 +43,12 @@ impl DrawList {
     pub const MAX_TRIANGLES: usize = i32::MAX as usize;
     /// The most chunks in a frame.
     pub const MAX_CHUNKS: usize = 1 << 19;
+
+    /// The most lights in a frame.
+    pub const MAX_LIGHTS: usize = 4096;
+
+    /// The most lights in view that cast shadows. Those after them in the list cast none.
+    pub const MAX_SHADOWED_LIGHTS: usize = 32;
 
     /// An empty list with no lights and the default look.
     pub fn new(camera: Camera, parts: Arc<Parts>) -> Self {
@@ -73,6 +81,11 @@ impl DrawList {
         self.chunks.iter().map(|chunk| chunk.triangles).sum()
     }
 
+    /// Whether any object is blended, or lies on the screen.
+    pub(crate) fn has_blending(&self) -> bool {
+        self.chunks.iter().any(|chunk| chunk.has_blending)
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         self.camera.validate()?;
 
@@ -82,6 +95,7 @@ impl DrawList {
 
         for (what, count, limit) in [
             ("objects", self.object_count(), Self::MAX_OBJECTS),
+            ("lights", self.lights.len() as u64, Self::MAX_LIGHTS),
             ("chunks", self.chunks.len() as u64, Self::MAX_CHUNKS),
             ("triangles", self.triangle_count(), Self::MAX_TRIANGLES),
         ] {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4};
 
-use super::{PartId, Parts};
+use super::{PartId, Parts, SurfaceAlpha};
 
 /// One copy of a part, somewhere in the world.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -59,6 +59,7 @@ pub struct ObjectChunk {
     pub(crate) objects: Vec<Object>,
     pub(crate) triangles: u64,
     pub(crate) parts_needed: usize,
+    pub(crate) has_blending: bool,
 }
 
 impl ObjectChunk {
@@ -79,6 +80,8 @@ impl ObjectChunk {
         self.parts_needed = self.parts_needed.max(object.part.index() + 1);
         // A count that does not fit is past the list's limit, so the list is refused.
         self.objects.push(Object { first_triangle: self.triangles as u32, ..object });
-        self.triangles += u64::from(parts.table[object.part.index()].triangle_count);
+        let part = &parts.table[object.part.index()];
+        self.triangles += u64::from(part.triangle_count);
+        self.has_blending |= object.opacity < 1.0 || part.alpha == SurfaceAlpha::BLEND;
     }
 }

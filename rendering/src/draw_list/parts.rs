@@ -7,7 +7,8 @@ use std::{
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{AlphaMode, Geometry, Material, Mesh};
+use super::surface::{Attributes, Finish, Mixing, Surface, SurfaceAlpha, footprint_unit};
+use crate::{Geometry, Material, Mesh, Space};
 
 /// Names a mesh with its material in one table of [`Parts`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
@@ -29,9 +30,11 @@ pub struct Parts {
     pub(crate) meshes: Vec<Arc<Mesh>>,
     pub(crate) surfaces: Vec<Surface>,
     /// One for each surface.
+    pub(crate) finishes: Vec<Finish>,
+    /// One for each surface.
     pub(crate) materials: Vec<Arc<Material>>,
-    /// Surfaces by their material's address, and by whether they have vertex colours.
-    surface_indices: HashMap<(usize, bool), u32>,
+    /// Surfaces by their material's address and their meshes' attributes.
+    surface_indices: HashMap<(usize, Attributes), u32>,
     /// How many parts have each surface.
     users: Vec<u32>,
     free_parts: Vec<usize>,
@@ -48,48 +51,20 @@ pub(crate) struct Part {
     pub triangle_count: u32,
     pub surface: u32,
     pub alpha: SurfaceAlpha,
-    pub two_sided: u32,
+    pub two_sided: u8,
+    space: u8,
+    /// Whether it has a depth, an id and a normal.
+    pub solid: u8,
+    pub casts_shadows: u8,
 }
 
-/// One way to shade. DrawSpan shades all of a region's pixels that share one together.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C, align(16))]
-pub(crate) struct Surface {
-    /// Linear RGBA.
-    pub color: [f32; 4],
-    pub alpha: SurfaceAlpha,
-    /// The least alpha that passes the test, in levels of 255.
-    pub cutoff: u32,
-    pub textured: u16,
-    pub lit: u16,
-    pub vertex_colors: u32,
-}
-
-/// An [`AlphaMode`] as plain data, in the order that the modes are drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(transparent)]
-pub(crate) struct SurfaceAlpha(pub u32);
-
-impl SurfaceAlpha {
-    pub const OPAQUE: Self = Self(0);
-    pub const MASK: Self = Self(1);
-    pub const BLEND: Self = Self(2);
-}
-
-impl Surface {
-    fn new(material: &Material, vertex_colors: bool) -> Self {
-        let (alpha, cutoff) = match material.alpha {
-            AlphaMode::Opaque => (SurfaceAlpha::OPAQUE, 0.0),
-            AlphaMode::Mask { cutoff } => (SurfaceAlpha::MASK, cutoff),
-            AlphaMode::Blend | AlphaMode::Add | AlphaMode::Multiply => (SurfaceAlpha::BLEND, 0.0),
-        };
-        Self {
-            color: material.color,
-            alpha,
-            cutoff: (cutoff * 255.0).ceil().clamp(0.0, 256.0) as u32,
-            textured: material.texture.is_some().into(),
-            lit: (!material.unlit).into(),
-            vertex_colors: vertex_colors.into(),
+impl Part {
+    #[inline(always)]
+    pub fn space(&self) -> Space {
+        match self.space {
+            space if space == Space::World as u8 => Space::World,
+            space if space == Space::Backdrop as u8 => Space::Backdrop,
+            _ => Space::Overlay,
         }
     }
 }
@@ -115,8 +90,8 @@ impl Parts {
         self.users[surface] -= 1;
         if self.users[surface] == 0 {
             let material = std::mem::replace(&mut self.materials[surface], NOTHING.1.clone());
-            let vertex_colors = self.surfaces[surface].vertex_colors != 0;
-            self.surface_indices.remove(&(Arc::as_ptr(&material).addr(), vertex_colors));
+            let attributes = self.surfaces[surface].attributes;
+            self.surface_indices.remove(&(Arc::as_ptr(&material).addr(), attributes));
             self.free_surfaces.push(surface);
         }
     }
@@ -134,30 +109,37 @@ impl Parts {
 
     /// Counts one more user of a material's surface.
     fn enter(&mut self, mesh: &Mesh, material: Arc<Material>) -> Part {
-        let key = (Arc::as_ptr(&material).addr(), mesh.has_colors());
+        let attributes = Attributes::of(mesh);
+        let key = (Arc::as_ptr(&material).addr(), attributes);
         let surface = *self.surface_indices.entry(key).or_insert_with(|| {
             let index = self.free_surfaces.pop().unwrap_or(self.surfaces.len());
-            place(&mut self.surfaces, index, Surface::new(&material, mesh.has_colors()));
+            place(&mut self.surfaces, index, Surface::new(&material, attributes));
+            place(&mut self.finishes, index, Finish::new(&material, attributes));
             place(&mut self.materials, index, material.clone());
             place(&mut self.users, index, 0);
             index as u32
         });
         self.users[surface as usize] += 1;
-        let alpha = self.surfaces[surface as usize].alpha;
+        let Surface { alpha, mixing, .. } = self.surfaces[surface as usize];
+        // What lies on the screen is laid down in order, as blended things are.
+        let in_world = material.space == Space::World;
+        let alpha = if in_world { alpha } else { SurfaceAlpha::BLEND };
         if alpha == SurfaceAlpha::BLEND {
             mesh.prepare_for_blending();
         }
-        let texture = material.texture.as_ref();
-
+        let solid = in_world && mixing == Mixing::OVER;
         let [centre, reach] = mesh.bounds().centre_and_reach();
         Part {
             centre,
             reach,
-            texture_size: texture.map_or([1; 2], |texture| texture.size()).map(|side| side as f32),
+            texture_size: footprint_unit(&material).into(),
             triangle_count: mesh.triangle_count() as u32,
             surface,
             alpha,
-            two_sided: material.two_sided.into(),
+            two_sided: (material.two_sided || !in_world).into(),
+            space: material.space as u8,
+            solid: solid.into(),
+            casts_shadows: (solid && material.casts_shadows).into(),
         }
     }
 

@@ -3,14 +3,15 @@
 mod format;
 mod target;
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
 pub use format::PixelFormat;
 pub(crate) use target::{Band, Target};
 
 use crate::{Error, Result, simd::Words};
 
-/// Which of DrawSpan's outputs a frame holds. All but colour ignore blended surfaces.
+/// Which of DrawSpan's outputs a frame holds. All but colour are taken at each pixel's centre, and
+/// see a blended surface wherever its alpha is at least a half.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Outputs {
     /// See [`Frame::pixels`].
@@ -147,6 +148,21 @@ impl<'a> Frame<'a> {
     /// The colours: tightly packed RGBA, or the lent buffer.
     pub fn pixels(&self) -> &[u8] {
         self.layer(Layer::Color)
+    }
+
+    /// The colours of a frame that has its own, with alpha taken out of them, as image files and
+    /// textures have it.
+    pub fn straight_pixels(&self) -> Cow<'_, [u8]> {
+        let mut pixels = Cow::Borrowed(self.pixels());
+        for (index, &[r, g, b, alpha]) in self.pixels().as_chunks().0.iter().enumerate() {
+            if !matches!(alpha, 0 | u8::MAX) {
+                let alpha = u16::from(alpha);
+                let straight =
+                    |level| ((u16::from(level) * 255 + alpha / 2) / alpha).min(255) as u8;
+                pixels.to_mut()[4 * index..][..3].copy_from_slice(&[r, g, b].map(straight));
+            }
+        }
+        pixels
     }
 
     /// Each pixel's distance along the camera's axis, and 0 where nothing is.

@@ -1,32 +1,41 @@
 //! A frame as a graph of passes.
 //!
 //! ```text
-//! large occluders ─▶ depth map ─▶ smaller occluders ─▶ depth map ─▶ everything ─▶ frame
+//! shadow maps ────────────────────────────────────────────────────────┐
+//! large occluders ─▶ depth map ─▶ smaller occluders ─▶ depth map ─▶ colour ─▶ depth, ids, normals
 //! ```
 //!
-//! Only the last pass is always there. Nothing joins one frame's graph to the next, unless they
-//! share a target, so workers drift from one into the other as they run out of work.
+//! Most frames have only one pass, which writes all of their outputs. Nothing joins one frame's
+//! graph to the next, unless they share a target, so workers drift from one into the other as they
+//! run out of work.
 
 use std::{borrow::Cow, sync::Arc};
 
 use cerium_taskmanager::{Spawner, TaskId};
 
 use super::{
+    Raster, ShadowMaps, View,
     occlusion::{DepthMap, Hint, OCCLUDER_SIZES, Tally},
-    pass::{Goal, Pass, Scene, Settings},
+    pass::{After, Goal, Pass, Scene, Settings},
     polygon_pack::Batch,
-    pool::{Pool, Slot},
-    span_pack::SpanPack,
+    pool::{Pool, Pooled, Slot},
+    shadows::ShadowMap,
 };
-use crate::{DrawList, Options, Result, frame::Target};
+use crate::{
+    Antialiasing, DrawList, Options, Outputs, Result, Shading,
+    frame::{Layout, Target},
+    shading::Lighting,
+};
 
 /// What outlives a frame.
 pub(crate) struct Pipeline {
     settings: Settings,
-    /// Passes differ in size, so each keeps buffers that fit it.
+    /// Passes differ in size, so each kind keeps buffers that fit it.
     batches: Pool<Vec<Slot<Batch>>>,
     occluder_batches: Pool<Vec<Slot<Batch>>>,
+    shadow_batches: Pool<Vec<Slot<Batch>>>,
     depth_maps: Pool<DepthMap>,
+    shadow_maps: Pool<ShadowMap>,
     hint: Hint,
 }
 
@@ -34,9 +43,18 @@ pub(crate) struct Pipeline {
 pub(crate) struct InFlight<'a> {
     /// Finishes when the frame has.
     pub done: TaskId,
-    pub stripes: Vec<TaskId>,
+    /// The last pass's.
+    stripes: Vec<TaskId>,
     occluder_passes: Vec<Arc<Pass<'a>>>,
-    last_pass: Arc<Pass<'a>>,
+    target_passes: Vec<Arc<Pass<'a>>>,
+}
+
+impl InFlight<'_> {
+    /// A task for each stripe of `raster`, after which this frame leaves that stripe alone.
+    fn stripes_of(&self, raster: Raster) -> Option<&[TaskId]> {
+        matches!(&self.target_passes[..], [only] if only.view.raster == raster)
+            .then_some(&self.stripes)
+    }
 }
 
 impl Pipeline {
@@ -48,64 +66,143 @@ impl Pipeline {
             workers,
             cached_tiles: options.tile_cache,
             culling: options.culling,
-            span_capacity: options.span_memory / stripes / size_of::<SpanPack>(),
+            span_capacity: options.span_memory / stripes,
             spans: Pool::default(),
         };
-        let (batches, occluder_batches, depth_maps) = Default::default();
-        Ok(Self { settings, batches, occluder_batches, depth_maps, hint: Hint::default() })
+        let (batches, occluder_batches, shadow_batches, depth_maps, shadow_maps, hint) =
+            Default::default();
+        Ok(Self {
+            settings,
+            batches,
+            occluder_batches,
+            shadow_batches,
+            depth_maps,
+            shadow_maps,
+            hint,
+        })
     }
 
-    /// Spawns a frame. `earlier_stripes` are those of a frame in flight on the same target.
+    /// Spawns a frame. `earlier` is one in flight on the same target.
     pub fn spawn<'a>(
         &mut self,
         spawner: &Spawner<'a>,
         list: Cow<'a, DrawList>,
         target: Arc<Target<'a>>,
-        earlier_stripes: &[TaskId],
+        earlier: Option<&InFlight>,
     ) -> InFlight<'a> {
-        let size = target.layout.size;
-        let scene = Arc::new(Scene::new(list, size, self.settings.clone()));
-        let (mut occluder_passes, mut occluders, mut after) = (Vec::new(), None, None);
-        if self.settings.culling && self.hint.advise(&scene.list, size) {
-            for part in OCCLUDER_SIZES {
-                let mut map = self.depth_maps.take();
-                map.reset(size);
-                let map = Arc::new(map);
-                let goal = Goal::Occluders {
-                    area: part * size[0] as f32 * size[1] as f32,
-                    map: map.clone(),
-                };
-                let pass = Pass::new(
-                    scene.clone(),
-                    goal,
-                    occluders.replace(map.clone()),
-                    self.occluder_batches.take(),
-                );
-                let stripes = pass.spawn(spawner, after, &[]);
-                let merge = spawner.task("MergeDepthMap", move |cx| Ok(map.merge(cx.spe())?));
-                after = Some(merge.wait_for_all(stripes).spawn());
-                occluder_passes.push(pass);
-            }
+        let layout = target.layout;
+        let (mut maps, mut light_views) = Default::default();
+        if list.look.shadows && layout.outputs.color {
+            (maps, light_views) = ShadowMaps::plan(&list, layout.size, &self.shadow_maps);
         }
-        let last_pass = Pass::new(scene, Goal::Everything(target), occluders, self.batches.take());
-        let stripes = last_pass.spawn(spawner, after, earlier_stripes);
-        let done =
-            spawner.task("EndFrame", |_| Ok(())).wait_for_all(stripes.iter().copied()).spawn();
-        InFlight { done, stripes, occluder_passes, last_pass }
+        let lighting = Lighting::new(&list, maps);
+        let scene = Arc::new(Scene::new(list, lighting, self.settings.clone()));
+        let mut before = self.spawn_shadows(spawner, &scene, light_views);
+        let occluding = self.settings.culling && self.hint.advise(&scene.list, layout.size);
+
+        let (mut occluder_passes, mut target_passes) = (Vec::new(), Vec::new());
+        let mut stripes = Vec::new();
+        for (raster, outputs) in passes(&scene.list, layout) {
+            let view = View::new(&scene.list.camera, raster);
+            let mut after = After::default();
+            if !stripes.is_empty() {
+                before = vec![join(spawner, "EndPass", &stripes)];
+            } else if let Some(earlier) = earlier {
+                match earlier.stripes_of(raster) {
+                    Some(stripes) => after.each_stripe = stripes,
+                    None => before.push(earlier.done),
+                }
+            }
+            after.all_stripes = &before;
+            let mut occluders = None;
+            if occluding {
+                (occluders, after.polygons) =
+                    self.spawn_occluders(spawner, &scene, view, &mut occluder_passes);
+            }
+            let goal = Goal::Frame(target.clone(), outputs);
+            let pass = Pass::new(scene.clone(), view, goal, occluders, self.batches.take());
+            stripes = pass.spawn(spawner, after);
+            target_passes.push(pass);
+        }
+        InFlight {
+            done: join(spawner, "EndFrame", &stripes),
+            stripes,
+            occluder_passes,
+            target_passes,
+        }
+    }
+
+    /// Returns the task that ends them all, if there are any.
+    fn spawn_shadows<'a>(
+        &self,
+        spawner: &Spawner<'a>,
+        scene: &Arc<Scene<'a>>,
+        maps: Vec<(View, Arc<Pooled<ShadowMap>>)>,
+    ) -> Vec<TaskId> {
+        let draw = |(view, map)| {
+            let batches = self.shadow_batches.take();
+            let pass = Pass::new(scene.clone(), view, Goal::ShadowMap(map), None, batches);
+            pass.spawn(spawner, After::default())
+        };
+        let stripes: Vec<_> = maps.into_iter().flat_map(draw).collect();
+        Vec::from_iter((!stripes.is_empty()).then(|| join(spawner, "EndShadows", &stripes)))
+    }
+
+    /// Returns the depth map that they leave, and the task that completes it.
+    fn spawn_occluders<'a>(
+        &self,
+        spawner: &Spawner<'a>,
+        scene: &Arc<Scene<'a>>,
+        view: View,
+        passes: &mut Vec<Arc<Pass<'a>>>,
+    ) -> (Option<Arc<Pooled<DepthMap>>>, Option<TaskId>) {
+        let (size, mut occluders, mut after) = (view.raster.size, None, After::default());
+        for part in OCCLUDER_SIZES {
+            let mut map = self.depth_maps.take();
+            map.reset(size);
+            let map = Arc::new(map);
+            let goal =
+                Goal::Occluders { area: part * size[0] as f32 * size[1] as f32, map: map.clone() };
+            let (earlier, batches) = (occluders.replace(map.clone()), self.occluder_batches.take());
+            let pass = Pass::new(scene.clone(), view, goal, earlier, batches);
+            let stripes = pass.spawn(spawner, after);
+            let merge = spawner.task("MergeDepthMap", move |cx| Ok(map.merge(cx.spe())?));
+            after.polygons = Some(merge.wait_for_all(stripes).spawn());
+            passes.push(pass);
+        }
+        (occluders, after.polygons)
     }
 
     /// Takes back the buffers of a frame that was drawn without error, and learns from it.
     pub fn retire(&mut self, frame: InFlight) {
         if !frame.occluder_passes.is_empty() {
-            let passes = frame.occluder_passes.iter();
+            let total =
+                |passes: &[Arc<Pass>], figure| passes.iter().map(|it| it.total(figure)).sum();
             let tally = Tally {
-                hidden_triangles: frame.last_pass.total(|summary| summary.hidden_triangles),
-                triangle_bands: passes
-                    .map(|pass| pass.total(|summary| summary.triangle_bands))
-                    .sum(),
+                hidden_triangles: total(&frame.target_passes, |summary| summary.hidden_triangles),
+                triangle_bands: total(&frame.occluder_passes, |summary| summary.triangle_bands),
             };
-            let scene = &frame.last_pass.scene;
-            self.hint.learn(&scene.list, scene.view.size, tally);
+            let Pass { scene, view, .. } = &*frame.target_passes[0];
+            self.hint.learn(&scene.list, view.raster.frame, tally);
         }
     }
+}
+
+/// The passes that write a target, and what each writes.
+fn passes(list: &DrawList, layout: Layout) -> impl Iterator<Item = (Raster, Outputs)> + use<> {
+    let Layout { size, outputs, .. } = layout;
+    let rest = Outputs { color: false, ..outputs };
+    // Colour's pass does for the rest too, if it has the same samples and surfaces, and the room.
+    let together = outputs.color
+        && list.look.antialiasing == Antialiasing::Off
+        && !list.has_blending()
+        && !(outputs.normals && list.look.shading == Shading::Pbr);
+    let colored = if together { outputs } else { Outputs::COLOR };
+    let apart = !outputs.color || !together && rest != Outputs::default();
+    let colors = Raster::cover(size, &list.look).filter(move |_| outputs.color);
+    colors.map(move |raster| (raster, colored)).chain(apart.then(|| (Raster::plain(size), rest)))
+}
+
+fn join(spawner: &Spawner, name: &'static str, tasks: &[TaskId]) -> TaskId {
+    spawner.task(name, |_| Ok(())).wait_for_all(tasks.iter().copied()).spawn()
 }

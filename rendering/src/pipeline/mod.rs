@@ -18,6 +18,8 @@ mod pass;
 mod polygon_pack;
 mod polygons;
 mod pool;
+mod raster;
+mod shadows;
 mod shares;
 mod span_pack;
 mod spans;
@@ -25,7 +27,9 @@ mod stripe;
 mod view;
 
 pub(crate) use graph::{InFlight, Pipeline};
-pub(crate) use view::View;
+pub(crate) use raster::{Raster, SAMPLES};
+pub(crate) use shadows::ShadowMaps;
+pub(crate) use view::{Form, View};
 
 use crate::simd::Floats;
 

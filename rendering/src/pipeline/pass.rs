@@ -11,25 +11,26 @@ use std::{borrow::Cow, sync::Arc};
 
 use cerium_taskmanager::{
     Context, Error, Spawner, TaskId,
-    spe_sim::{Ea, EaMut, EaVec, Spe},
+    spe_sim::{Ea, EaMut, Spe},
 };
 
 use super::{
-    TaskResult, View, draw,
+    BAND_ROWS, SAMPLES, TaskResult, View, draw,
     draw::Destination,
     occlusion::{DepthMap, Occlusion},
     polygon_pack::{Batch, Batches, Summary},
-    polygons,
+    polygons::{self, Subject},
     pool::{Pool, Pooled, Slot},
+    shadows::ShadowMap,
     shares::Share,
-    span_pack::SpanPack,
+    span_pack::SpanBuffer,
     spans,
     stripe::Stripe,
 };
 use crate::{
-    DrawList,
-    frame::Target,
-    shading::{Lambert, LightTable},
+    DrawList, Outputs,
+    frame::{Layout, Target},
+    shading::{Lighting, Painter},
     simd::{Isa, dispatch},
 };
 
@@ -40,39 +41,49 @@ pub(crate) struct Settings {
     pub workers: usize,
     pub cached_tiles: usize,
     pub culling: bool,
-    /// The most SpanPacks in one stripe, unless it is down to a single region.
+    /// The most bytes of spans in one stripe, unless it is down to a single region.
     pub span_capacity: usize,
-    pub spans: Pool<Vec<SpanPack>>,
+    pub spans: Pool<SpanBuffer>,
 }
 
 /// What every pass of a frame has in common.
 pub(crate) struct Scene<'a> {
     pub list: Cow<'a, DrawList>,
-    pub view: View,
-    lights: LightTable,
+    lighting: Lighting,
     shares: Vec<Share>,
     settings: Settings,
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(list: Cow<'a, DrawList>, size: [u32; 2], settings: Settings) -> Self {
-        let (view, lights) = (View::new(&list.camera, size), LightTable::new(&list));
-        Self { view, lights, shares: Share::divide(&list, settings.workers), list, settings }
+    pub fn new(list: Cow<'a, DrawList>, lighting: Lighting, settings: Settings) -> Self {
+        Self { lighting, shares: Share::divide(&list, settings.workers), list, settings }
     }
 }
 
 /// What a pass draws, and where.
 pub(crate) enum Goal<'a> {
-    Everything(Arc<Target<'a>>),
+    /// Some of a target's outputs.
+    Frame(Arc<Target<'a>>, Outputs),
     /// Opaque objects that cover at least `area` pixels.
     Occluders {
         area: f32,
         map: Arc<Pooled<DepthMap>>,
     },
+    ShadowMap(Arc<Pooled<ShadowMap>>),
+}
+
+/// What a pass's tasks wait for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct After<'t> {
+    pub polygons: Option<TaskId>,
+    pub all_stripes: &'t [TaskId],
+    /// One for each stripe, or none.
+    pub each_stripe: &'t [TaskId],
 }
 
 pub(crate) struct Pass<'a> {
     pub scene: Arc<Scene<'a>>,
+    pub view: View,
     goal: Goal<'a>,
     /// What an earlier pass found to hide things.
     occluders: Option<Arc<Pooled<DepthMap>>>,
@@ -83,6 +94,7 @@ pub(crate) struct Pass<'a> {
 impl<'a> Pass<'a> {
     pub fn new(
         scene: Arc<Scene<'a>>,
+        view: View,
         goal: Goal<'a>,
         occluders: Option<Arc<Pooled<DepthMap>>>,
         mut batches: Pooled<Vec<Slot<Batch>>>,
@@ -90,30 +102,26 @@ impl<'a> Pass<'a> {
         let count = scene.shares.len().max(batches.len());
         batches.resize_with(count, Slot::default);
         batches.iter_mut().for_each(Slot::reopen);
-        Arc::new(Self { scene, goal, occluders, batches })
+        Arc::new(Self { scene, view, goal, occluders, batches })
     }
 
-    /// Spawns the pass to start `after` a task, and returns a task for each stripe, from the
-    /// bottom. Each of those also waits for its counterpart among `earlier_stripes`.
-    pub fn spawn(
-        self: &Arc<Self>,
-        spawner: &Spawner<'a>,
-        after: Option<TaskId>,
-        earlier_stripes: &[TaskId],
-    ) -> Vec<TaskId> {
+    /// Spawns the pass, and returns a task for each stripe.
+    pub fn spawn(self: &Arc<Self>, spawner: &Spawner<'a>, after: After) -> Vec<TaskId> {
         let pass = self.clone();
         let polygons = spawner
             .iterate("SceneGraph2PolygonPack", self.scene.shares.len(), move |cx, share| {
                 Ok(pass.make_polygons(cx.spe(), share)?)
             })
-            .wait_for_all(after)
+            .wait_for_all(after.polygons)
             .spawn();
-        let stripes = Stripe::cover(self.scene.view.size).rev().enumerate();
-        let spawn = |(index, stripe)| {
-            let after = [polygons].into_iter().chain(earlier_stripes.get(index).copied());
-            self.spawn_stripe(spawner, stripe, after)
-        };
-        stripes.map(spawn).collect()
+        let mut tasks: Vec<TaskId> = Vec::new();
+        for (index, stripe) in Stripe::cover(self.view.raster).enumerate() {
+            // Stripes that lie side by side share their rows.
+            let beside = tasks.last().filter(|_| stripe.regions.start > 0);
+            let others = after.all_stripes.iter().chain(after.each_stripe.get(index)).chain(beside);
+            tasks.push(self.spawn_stripe(spawner, stripe, others.copied().chain([polygons])));
+        }
+        tasks
     }
 
     /// The sum of one figure over all batches, once they are made.
@@ -138,13 +146,16 @@ impl<'a> Pass<'a> {
     }
 
     fn make_polygons(&self, spe: &Spe, index: usize) -> TaskResult {
-        let Scene { list, view, shares, settings, .. } = &*self.scene;
-        let occluder_area = match self.goal {
-            Goal::Everything(_) => None,
-            Goal::Occluders { area, .. } => Some(area),
+        let Scene { list, shares, settings, .. } = &*self.scene;
+        let (subject, occluder_area) = match self.goal {
+            Goal::Frame(_, outputs) if outputs.color => (Subject::Everything, None),
+            Goal::Frame(..) => (Subject::Solids, None),
+            Goal::Occluders { area, .. } => (Subject::Everything, Some(area)),
+            Goal::ShadowMap(_) => (Subject::Casters, None),
         };
         let input = polygons::Input {
-            view,
+            view: &self.view,
+            subject,
             list: Ea::new(list),
             share: &shares[index],
             culling: settings.culling,
@@ -156,19 +167,19 @@ impl<'a> Pass<'a> {
     }
 
     fn make_spans(self: Arc<Self>, cx: &Context<'_, 'a>, stripe: Stripe) -> Result<(), Error> {
-        let Scene { view, settings, .. } = &*self.scene;
+        let Scene { settings, .. } = &*self.scene;
         let input = spans::Input {
-            view,
+            view: &self.view,
             batches: self.batches(),
             stripe: &stripe,
             capacity: if stripe.region_count() > 1 { settings.span_capacity } else { usize::MAX },
-            blended: matches!(&self.goal, Goal::Everything(target) if target.layout.outputs.color),
         };
         let mut packs = settings.spans.take();
-        let mut blended = Vec::new();
-        let (scratch, output) = (EaVec::new(&mut blended), EaVec::new(&mut packs));
-        let outcome =
-            dispatch!(settings.isa, simd => spans::run(simd, cx.spe(), input, scratch, output))?;
+        let outcome = dispatch!(settings.isa, simd => if self.view.raster.multisampled {
+            spans::run::<_, { SAMPLES.len() }>(simd, cx.spe(), input, &mut packs)
+        } else {
+            spans::run::<_, 1>(simd, cx.spe(), input, &mut packs)
+        })?;
         if outcome == spans::Outcome::Overflow {
             let [first, second] = stripe.halves();
             let first = self.spawn_stripe(cx.spawner(), first, None);
@@ -183,27 +194,38 @@ impl<'a> Pass<'a> {
         Ok(())
     }
 
-    fn draw_band(&self, spe: &Spe, stripe: &Stripe, band: usize, packs: &[SpanPack]) -> TaskResult {
-        let Scene { list, view, lights, settings, .. } = &*self.scene;
-        let (parts, batches, spans) = (Ea::new(&*list.parts), self.batches(), Ea::new(packs));
-        let input = draw::Input {
-            view,
-            background: list.look.background,
-            parts,
-            batches,
-            stripe,
-            band,
-            spans,
-        };
-        let shader = Lambert::new(spe, view, parts, lights.address(), settings.cached_tiles)?;
+    fn draw_band(&self, spe: &Spe, stripe: &Stripe, band: usize, spans: &SpanBuffer) -> TaskResult {
+        let (Scene { list, lighting, settings, .. }, view) = (&*self.scene, &self.view);
+        let height = BAND_ROWS / view.raster.factor as usize;
+        let top = view.raster.corner[1] as usize + band * height;
         let mut blocks;
         let destination = match &self.goal {
-            Goal::Everything(target) => Destination::Frame(target.layout, target.band(band)),
+            Goal::Frame(target, outputs) => {
+                let layout = Layout { outputs: *outputs, ..target.layout };
+                Destination::Frame(layout, target.band(top..top + height))
+            }
             Goal::Occluders { map, .. } => {
                 blocks = map.band(band);
                 Destination::Blocks(EaMut::new(bytemuck::cast_slice_mut(&mut blocks)))
             }
+            Goal::ShadowMap(map) => Destination::ShadowMap(map.target().band(top..top + height)),
         };
-        dispatch!(settings.isa, simd => draw::run(simd, spe, input, shader, destination))
+        let input = draw::Input {
+            view,
+            background: list.look.background,
+            parts: Ea::new(&list.parts),
+            batches: self.batches(),
+            stripe,
+            band,
+            spans: Ea::new(spans),
+        };
+        let (machine, coloring) =
+            ((settings.isa, settings.cached_tiles), destination.outputs().color);
+        let painter = Painter::new(spe, (list, view, lighting), machine, coloring)?;
+        dispatch!(settings.isa, simd => if view.raster.multisampled {
+            draw::run::<_, { SAMPLES.len() }>(simd, spe, input, painter, destination)
+        } else {
+            draw::run::<_, 1>(simd, spe, input, painter, destination)
+        })
     }
 }

@@ -7,7 +7,11 @@ use std::ops::{BitAnd, BitOr, Range, Shl};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BAND_ROWS, REGION_WIDTH, STEP_WIDTH, polygon_pack::InstanceId};
+use super::{
+    BAND_ROWS, REGION_WIDTH, STEP_WIDTH,
+    polygon_pack::{InstanceId, PolygonPack},
+    raster::SAMPLES,
+};
 use crate::{draw_list::SurfaceAlpha, simd::*};
 
 /// One kilobyte of spans that share a region and an alpha mode.
@@ -48,11 +52,38 @@ impl SpanPack {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Spans {
-    /// Row `r` covers `length[r]` columns from `left[r]`, which is counted from the triangle's first step.
-    pub left: [i16; BAND_ROWS],
-    pub length: [i16; BAND_ROWS],
+    /// At the pixels' centres, or at the first of their samples.
+    pub ends: RowEnds,
     pub depth: DepthPlane,
     pub triangle: Triangle,
+}
+
+/// Row `r` covers `length[r]` columns from `left[r]`, which is counted from the triangle's first step.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct RowEnds {
+    pub left: [i16; BAND_ROWS],
+    pub length: [i16; BAND_ROWS],
+}
+
+/// A multisampled triangle's spans at the samples after the first.
+pub(crate) type MoreEnds = [RowEnds; SAMPLES.len() - 1];
+
+/// A pack that has been fetched, with its triangles' other samples if they have any.
+#[derive(Clone, Copy)]
+pub(crate) struct Received<'a> {
+    pub pack: &'a SpanPack,
+    pub more_ends: &'a [MoreEnds],
+}
+
+/// What PolygonPack2SpanPack writes for one stripe.
+#[derive(Default)]
+pub(crate) struct SpanBuffer {
+    pub packs: Vec<SpanPack>,
+    /// When multisampling, [`SpanPack::CAPACITY`] for each pack.
+    pub more_ends: Vec<MoreEnds>,
+    /// Where the stripe's blended PolygonPacks are listed while they are sorted.
+    pub blended: Vec<PolygonPack>,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -85,20 +116,21 @@ impl Triangle {
     /// These are the spans of one piece of a clipped triangle.
     pub const CLIPPED: u32 = 1 << 30;
 
-    /// The bits for the steps that hold these columns, of one triangle or of one in each lane.
+    /// The bits for the steps that hold these columns of a raster, of one triangle or of one in each
+    /// lane.
     #[inline(always)]
-    pub fn pack_steps<T>(first: T, last: T) -> T
+    pub fn pack_steps<T>(first: T, last: T, region_width: usize) -> T
     where
         T: BitAnd<u32, Output = T> + Shl<u32, Output = T> + BitOr<Output = T>,
     {
-        const STEP: u32 = (REGION_WIDTH - STEP_WIDTH) as u32;
-        (first & STEP) << 17 | (last & STEP) << 24
+        let step = (region_width - STEP_WIDTH) as u32;
+        (first & step) << 17 | (last & step) << 24
     }
 
     #[inline(always)]
-    pub fn set_columns(&mut self, first: u32, last: u32) {
-        self.corners_and_steps &= !Self::pack_steps(u32::MAX, u32::MAX);
-        self.corners_and_steps |= Self::pack_steps(first, last);
+    pub fn set_columns(&mut self, first: u32, last: u32, region_width: usize) {
+        self.corners_and_steps &= !Self::pack_steps(u32::MAX, u32::MAX, REGION_WIDTH);
+        self.corners_and_steps |= Self::pack_steps(first, last, region_width);
     }
 
     #[inline(always)]

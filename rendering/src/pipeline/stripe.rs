@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{BAND_ROWS, REGION_WIDTH, polygon_pack::Rows};
+use super::{BAND_ROWS, Raster, polygon_pack::Rows};
 
 /// Geometry crowds into a few stripes, so there must be many for the workers to finish together.
 const STRIPES: usize = 48;
@@ -21,19 +21,22 @@ pub(crate) struct Stripe {
 impl Stripe {
     /// Taller stripes would read fewer packs twice, but their spans would leave the cache.
     pub const MAX_BANDS: usize = 4;
-    /// Each region has an open SpanPack in the local store.
-    pub const MAX_REGIONS: usize = 64;
 
-    /// The stripes of a frame, from the top.
-    pub fn cover([width, height]: [u32; 2]) -> impl DoubleEndedIterator<Item = Self> {
-        let across = (width as usize).div_ceil(REGION_WIDTH);
-        let bands = (height as usize).div_ceil(BAND_ROWS);
-        let worth_a_task = MIN_PIXELS.div_ceil(BAND_ROWS * width as usize);
+    /// The stripes of a raster, from the bottom, and from the left where one does not reach across.
+    pub fn cover(raster: Raster) -> impl Iterator<Item = Self> {
+        // Each region has an open SpanPack in the local store.
+        let most_regions = if raster.multisampled { 60 } else { 64 };
+        let [width, height] = raster.size.map(|side| side as usize);
+        let (across, bands) = (width.div_ceil(raster.region_width), height.div_ceil(BAND_ROWS));
+        let worth_a_task = MIN_PIXELS.div_ceil(BAND_ROWS * width);
         let step = bands.div_ceil(STRIPES).max(worth_a_task);
-        let step = step.min(Self::MAX_BANDS).min(Self::MAX_REGIONS / across);
-        (0..bands)
-            .step_by(step)
-            .map(move |first| Self { bands: first..bands.min(first + step), regions: 0..across })
+        let step = step.min(Self::MAX_BANDS).min(most_regions / across).max(1);
+        let runs = |count: usize, step: usize| {
+            (0..count).step_by(step).map(move |at| at..count.min(at + step))
+        };
+        runs(bands, step).rev().flat_map(move |bands: Range<usize>| {
+            runs(across, most_regions).map(move |regions| Self { bands: bands.clone(), regions })
+        })
     }
 
     pub fn region_count(&self) -> usize {

@@ -5,8 +5,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{
-    Fragment, Varyings,
-    color::{WHOLE, pair, saturate},
+    Fragment,
+    fragments::Places,
+    levels::{WHOLE, pair},
 };
 use crate::{
     Wrap,
@@ -42,22 +43,22 @@ pub(super) fn address<S: Simd>(
     simd: S,
     header: &TextureHeader,
     fragments: &[Fragment],
-    varyings: &Varyings,
+    places: impl Places,
     choice: Choice,
     taps: &mut [Taps],
 ) {
     let Tapestries { size: [width, height], tile_strides, first_texel } = &header.tapestries;
     let tables = [width, height, tile_strides, first_texel];
     let within_tile: i16x32<S> = u32x16::splat(simd, 1 | 8 << 16).bitcast();
-    for (fragment, taps) in fragments.iter().zip(taps) {
-        let varying = varyings.of(fragment);
-        let footprint = varying.footprint.load(simd);
+    for (index, (fragment, taps)) in fragments.iter().zip(taps).enumerate() {
+        let place = places.of(index, fragment);
+        let footprint = place.footprint.load(simd);
         let level = ((ideal_level(header, footprint) + choice as i32) >> 24).bitcast();
         let [width, height, strides, first_texel] = lookup_16(tables, level);
         let [x, y]: [i32x16<S>; 2] = each!((axis, side) in [(0, width), (1, height)] => {
             let side: f32x16<S> = side.bitcast();
             // The frame adds one texel, and a texel's centre takes half off.
-            wrap(varying.uv[axis].load(simd), header.wrap(axis)).fma(side, ROUNDER + SUBTEXELS / 2.0).bitcast()
+            wrap(place.uv[axis].load(simd), header.wrap(axis)).fma(side, ROUNDER + SUBTEXELS / 2.0).bitcast()
         });
 
         let texel = pair(x >> 8 & 0xffff, y >> 8);

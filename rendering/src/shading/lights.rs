@@ -1,203 +1,164 @@
-//! Diffuse light, from a table that is streamed through the local store.
+//! The light that arrives at fragments, from a table that is streamed through the local store.
+//!
+//! Lights are culled 16 at a time against the box around a batch of fragments, and then each
+//! against each vector. A light that is skipped would have added exactly zero, so no pixel depends
+//! on which others it was shaded with.
 
-use bytemuck::{Pod, Zeroable};
 use cerium_taskmanager::spe_sim::{Ea, Inbox, Spe};
-use glam::Vec3;
 
-use super::{Fragment, MAX_FRAGMENTS, Varyings, color::saturate};
+use super::{
+    Fragment, MAX_FRAGMENTS, Varyings,
+    light_table::{LightRecord, Lighting, Spheres},
+    shadows::Shadows,
+};
 use crate::{
-    DrawList, Light, LightKind,
-    pipeline::{LANE_COLUMNS, LANE_ROWS, STEP_WIDTH, TaskResult, View},
+    DrawList,
+    pipeline::{TaskResult, View},
     simd::*,
 };
 
-const LIGHTS_PER_TRANSFER: usize = 16;
+pub(super) const LIGHTS_PER_TRANSFER: usize = 16;
+const SPHERES_PER_TRANSFER: usize = 2;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(16))]
-pub(crate) struct LightRecord {
-    color: [f32; 3],
-    /// Whether it has a position.
-    local: u32,
-    /// Against the direction that it shines in.
-    towards: [f32; 3],
-    per_range_squared: f32,
-    /// Relative to the eye.
-    position: [f32; 3],
-    /// A spot's brightness is the square of the cosine off its axis, scaled and offset by these.
-    cone: [f32; 2],
-    padding: [f32; 3],
-}
-
-impl LightRecord {
-    fn new(light: &Light, eye: Vec3) -> Self {
-        let everywhere = Self { color: light.color.into(), cone: [0.0, 1.0], ..Self::zeroed() };
-        let towards = |direction: Vec3| (-direction).normalize_or_zero().into();
-        let point = |position: Vec3, range: f32| Self {
-            local: 1,
-            position: (position - eye).into(),
-            per_range_squared: 1.0 / (range * range),
-            ..everywhere
-        };
-        match light.kind {
-            LightKind::Directional { direction } => {
-                Self { towards: towards(direction), ..everywhere }
-            }
-            LightKind::Point { position, range } => point(position, range),
-            LightKind::Spot { position, direction, range, inner_angle, outer_angle } => {
-                let (inner, outer) = (libm::cosf(inner_angle), libm::cosf(outer_angle));
-                let scale = 1.0 / (inner - outer).max(0.001);
-                Self {
-                    towards: towards(direction),
-                    cone: [scale, -outer * scale],
-                    ..point(position, range)
-                }
-            }
-        }
-    }
-
-    /// The cosine of the angle of incidence times the normal's length, after any fading.
-    #[inline(always)]
-    fn incidence<S: Simd>(
-        &self,
-        normal: [f32x16<S>; 3],
-        position: Option<[f32x16<S>; 3]>,
-    ) -> f32x16<S> {
-        let axis = each!(axis in [0, 1, 2] => f32x16::splat(normal[0].simd, self.towards[axis]));
-        let Some(position) = position.filter(|_| self.local != 0) else {
-            return at_least(dot(normal, axis), 0.0);
-        };
-        let offset = each!(axis in [0, 1, 2] => self.position[axis] - position[axis]);
-        let squared = dot(offset, offset);
-        let per_distance = 1.0 / squared.sqrt();
-        let reach = squared * self.per_range_squared;
-        let cone = saturate((dot(offset, axis) * per_distance).fma(self.cone[0], self.cone[1]));
-        let fade = saturate(1.0 - reach * reach) * (cone * cone) * (per_distance * per_distance);
-        at_least(dot(normal, offset) * per_distance * fade, 0.0)
-    }
-}
-
-/// `1 / √x` to 0.09%, which no 8-bit level shows. Unlike the approximate instructions it is the same
-/// everywhere, and unlike the exact ones it does not queue for the divider.
-#[inline(always)]
-fn inverse_root<S: Simd>(x: f32x16<S>) -> f32x16<S> {
-    // Halving the exponent's bits makes a guess; a Newton step, with its error centred, refines it.
-    let guess: f32x16<S> = (0x5f37_5a86 - (x.to_bits() >> 1)).bitcast();
-    (x * guess).fma(guess * -0.500_44, 1.501_31) * guess
-}
-
-/// A frame's lights in main memory.
-pub(crate) struct LightTable {
-    records: Vec<LightRecord>,
-    traits: Traits,
-}
-
+/// One light at 16 points.
 #[derive(Clone, Copy)]
-struct Traits {
-    ambient: f32,
-    /// Whether every light is white, so that one channel does for three.
-    white: bool,
-    any_local: bool,
+pub(crate) struct Arrival<S: Simd> {
+    /// The unit vector towards the light.
+    pub towards: Triple<S>,
+    /// What distance, a spot's cone and shadows leave of the light's colour.
+    pub strength: f32x16<S>,
 }
 
-/// A [`LightTable`] as a task takes it.
-#[derive(Clone, Copy)]
-pub(crate) struct Lighting<'a> {
-    records: Ea<'a, [LightRecord]>,
-    traits: Traits,
-}
-
-impl LightTable {
-    pub fn new(list: &DrawList) -> Self {
-        let eye = list.camera.pose.translation.into();
-        let mut records: Vec<_> =
-            list.lights.iter().map(|light| LightRecord::new(light, eye)).collect();
-        if records.is_empty() {
-            // A black light saves the shader a special case.
-            records.push(LightRecord::zeroed());
-        }
-        let traits = Traits {
-            ambient: list.look.ambient,
-            white: records.iter().all(|&LightRecord { color: [r, g, b], .. }| r == g && g == b),
-            any_local: records.iter().any(|light| light.local != 0),
-        };
-        Self { records, traits }
-    }
-
-    pub fn address(&self) -> Lighting<'_> {
-        Lighting { records: Ea::new(&self.records), traits: self.traits }
-    }
-}
-
-pub(super) struct Lights<'a> {
-    lighting: Lighting<'a>,
-    view: &'a View,
-    /// The frame's pixel at the top left of the region.
+pub(crate) struct Lights<'a> {
+    pub lighting: &'a Lighting,
+    pub view: &'a View,
+    /// None are lit in a pass that colours nothing, which may be drawing their shadow maps.
+    count: usize,
+    /// The raster's pixel at the top left of the region.
     pub origin: [usize; 2],
-    inbox: Inbox<'a, LightRecord>,
-    /// The light on each fragment: red, green and blue, or only the first if it is white.
-    pub sums: &'a mut [[Floats; 3]; MAX_FRAGMENTS],
+    pub(super) inbox: Inbox<'a, LightRecord>,
+    sphere_inbox: Inbox<'a, Spheres>,
+    /// Where each fragment of the batch is, relative to the eye.
+    pub positions: &'a mut [[Floats; 3]; MAX_FRAGMENTS],
+    /// A bit for each light that may reach the batch.
+    near: &'a mut [u16; DrawList::MAX_LIGHTS / LANES],
+    shadows: Shadows<'a>,
 }
 
 impl<'a> Lights<'a> {
-    pub fn new(spe: &'a Spe, view: &'a View, lighting: Lighting<'a>) -> TaskResult<Self> {
-        let (inbox, sums) = (spe.inbox(LIGHTS_PER_TRANSFER)?, spe.alloc_one()?);
-        Ok(Self { lighting, view, origin: [0; 2], inbox, sums })
+    pub(super) fn new(
+        spe: &'a Spe,
+        view: &'a View,
+        lighting: &'a Lighting,
+        coloring: bool,
+    ) -> TaskResult<Self> {
+        Ok(Self {
+            lighting,
+            view,
+            count: if coloring { lighting.records.len() } else { 0 },
+            origin: [0; 2],
+            inbox: spe.inbox(LIGHTS_PER_TRANSFER)?,
+            sphere_inbox: spe.inbox(SPHERES_PER_TRANSFER)?,
+            positions: spe.alloc_one()?,
+            near: spe.alloc_one()?,
+            shadows: Shadows::new(spe, Ea::new(&lighting.shadow_maps))?,
+        })
     }
 
-    pub fn are_white(&self) -> bool {
-        self.lighting.traits.white
-    }
-
-    pub fn need_depth(&self) -> bool {
-        self.lighting.traits.any_local
-    }
-
-    /// Sets the sums to the ambient and diffuse light on each fragment.
+    /// Finds where a batch of fragments lies, and which lights may reach it.
     #[simd]
-    pub fn gather<S: Simd>(&mut self, simd: S, fragments: &[Fragment], varyings: &Varyings) {
-        match (self.are_white(), self.need_depth()) {
-            (true, false) => self.sum::<S, 1>(simd, fragments, varyings, false),
-            (_, local) => self.sum::<S, 3>(simd, fragments, varyings, local),
-        }
-    }
-
-    #[inline(always)]
-    fn sum<S: Simd, const CHANNELS: usize>(
-        &mut self,
-        simd: S,
-        fragments: &[Fragment],
-        varyings: &Varyings,
-        local: bool,
-    ) {
-        let ambient = f32x16::splat(simd, self.lighting.traits.ambient);
-        for (round, transfer) in self.lighting.records.chunks(LIGHTS_PER_TRANSFER).enumerate() {
-            let lights = self.inbox.get(transfer);
-            for (fragment, sums) in fragments.iter().zip(&mut *self.sums) {
-                let varying = varyings.of(fragment);
-                let normal = each!(axis in [0, 1, 2] => varying.normal[axis].load(simd));
-                let mut position = None;
-                if local {
-                    let left = self.origin[0] + usize::from(fragment.step) * STEP_WIDTH;
-                    let pixel = [
-                        LANE_COLUMNS.load(simd) + left as f32,
-                        LANE_ROWS.load(simd) + self.origin[1] as f32,
-                    ];
-                    position = Some(self.view.unproject(pixel, varying.depth.load(simd)));
-                }
-                let mut direct = [f32x16::splat(simd, 0.0); CHANNELS];
-                for light in lights {
-                    let incidence = light.incidence(normal, position);
-                    for (direct, color) in direct.iter_mut().zip(light.color) {
-                        *direct = incidence.fma(color, *direct);
-                    }
-                }
-                let per_length = inverse_root(at_most(dot(normal, normal), f32::MAX));
-                for (sum, direct) in sums.iter_mut().zip(direct) {
-                    let before = if round == 0 { ambient } else { sum.load(simd) };
-                    sum.store(direct.fma(per_length, before));
-                }
+    pub fn locate<S: Simd>(&mut self, simd: S, fragments: &[Fragment], varyings: &Varyings) {
+        let mut least = splat_triple(simd, [f32::MAX; 3]);
+        let mut most = splat_triple(simd, [f32::MIN; 3]);
+        let culling = !self.lighting.spheres.is_empty();
+        for (fragment, stored) in fragments.iter().zip(&mut *self.positions) {
+            let place = varyings.place(simd, fragment);
+            let pixel = each!(axis in [0, 1] => place[axis] + self.origin[axis] as f32);
+            let position = self.view.unproject(pixel, varyings.of(fragment).depth.load(simd));
+            store_all(stored, position);
+            if culling {
+                let lanes = fragment.mask(simd);
+                least =
+                    each!(i in [0, 1, 2] => lanes.select(at_most(position[i], least[i]), least[i]));
+                most =
+                    each!(i in [0, 1, 2] => lanes.select(at_least(position[i], most[i]), most[i]));
             }
         }
+        self.near[0] = u16::MAX;
+        if !culling {
+            return;
+        }
+        let ends = each!(i in [0, 1, 2] => [least[i].reduce_min(), most[i].reduce_max()]);
+        let transfers = Ea::new(&self.lighting.spheres[..]).chunks(SPHERES_PER_TRANSFER);
+        for (transfer, near) in transfers.zip(self.near.chunks_mut(SPHERES_PER_TRANSFER)) {
+            for (spheres, near) in self.sphere_inbox.get(transfer).iter().zip(near) {
+                let gap = each!(i in [0, 1, 2] => {
+                    let centre = spheres[i].load(simd);
+                    at_least((ends[i][0] - centre).max(centre - ends[i][1]), 0.0)
+                });
+                let reach = dot(gap, gap) * spheres[3].load(simd);
+                *near = !reach.simd_gt(1.001).to_bitmask() as u16;
+            }
+        }
+    }
+
+    /// The first light from `cursor` on that may reach the batch. Moves the cursor past it.
+    #[inline(always)]
+    pub fn next(&mut self, cursor: &mut usize) -> Option<LightRecord> {
+        let records = Ea::new(&self.lighting.records[..]);
+        while *cursor < self.count {
+            let rest = self.near[*cursor / LANES] >> (*cursor % LANES);
+            if rest & 1 != 0 {
+                *cursor += 1;
+                return Some(*self.inbox.get_one(records.at(*cursor - 1)));
+            }
+            *cursor += (rest.trailing_zeros() as usize).min(LANES - *cursor % LANES);
+        }
+        None
+    }
+
+    /// What arrives of `light` at fragment `index` of the batch, unless that is nothing at all.
+    ///
+    /// With `facing`, lanes where that normal is turned away from the light may get any strength.
+    #[inline(always)]
+    pub fn arrival<S: Simd>(
+        &mut self,
+        light: &LightRecord,
+        index: usize,
+        mut lanes: mask32x16<S>,
+        varying_normal: &[Floats; 3],
+        facing: Option<Triple<S>>,
+    ) -> Option<Arrival<S>> {
+        let simd = lanes.token();
+        let position = load_triple(simd, &self.positions[index % MAX_FRAGMENTS]);
+        let mut towards = splat_triple(simd, light.towards);
+        let mut strength = f32x16::splat(simd, 1.0);
+        if light.local != 0 {
+            let offset = each!(axis in [0, 1, 2] => light.position[axis] - position[axis]);
+            let squared = dot(offset, offset);
+            let reach = squared * light.per_range_squared;
+            lanes &= reach.simd_lt(1.0);
+            if !lanes.any_true() {
+                return None;
+            }
+            let per_distance = 1.0 / at_least(squared, 1e-30).sqrt();
+            let axis = std::mem::replace(&mut towards, times(offset, per_distance));
+            let cone = saturate(dot(towards, axis).fma(light.cone[0], light.cone[1]));
+            let fade = saturate(1.0 - reach * reach) * (cone * cone);
+            lanes &= fade.simd_gt(0.0);
+            strength = fade * (per_distance * per_distance);
+        }
+        if let Some(normal) = facing {
+            lanes &= dot(normal, towards).simd_gt(0.0);
+        }
+        if !lanes.any_true() {
+            return None;
+        }
+        let [first, end] = light.shadow_maps.map(|index| index as usize);
+        if first < end {
+            let position = &self.positions[index % MAX_FRAGMENTS];
+            strength *= self.shadows.lit(simd, first..end, position, varying_normal, lanes);
+        }
+        Some(Arrival { towards, strength: lanes.select(strength, f32x16::splat(simd, 0.0)) })
     }
 }

@@ -4,9 +4,12 @@
 use cerium_taskmanager::spe_sim::{Ea, MemoryModel, Resident, Spe};
 
 use super::{
-    Fragment, MAX_FRAGMENTS, Varyings,
+    Coordinates, Fragment, MAX_FRAGMENTS, Rgba, Varyings,
     addressing::{Choice, Taps, address, ideal_level},
-    color::{Levels, Texels, WHOLE, pair},
+    filters::{Decoding, bilinear, linear, radiance},
+    fragments::Places,
+    levels::{Levels, Texels, WHOLE, pair},
+    srgb,
     tile_cache::TileCache,
 };
 use crate::{
@@ -63,12 +66,12 @@ impl<'a> Sampling<'a> {
     }
 
     #[simd]
-    pub fn request<S: Simd>(&mut self, simd: S, fragments: &[Fragment], varyings: &Varyings) {
+    pub fn request<S: Simd>(&mut self, simd: S, fragments: &[Fragment], places: impl Places) {
         let trilinear = self.source.header.trilinear != 0;
         self.mixing = false;
         if trilinear {
-            for fragment in fragments {
-                let minified = varyings.of(fragment).footprint.load(simd).simd_gt(1.0);
+            for (index, fragment) in fragments.iter().enumerate() {
+                let minified = places.of(index, fragment).footprint.load(simd).simd_gt(1.0);
                 self.mixing |= (minified & fragment.mask(simd)).any_true();
             }
         }
@@ -76,7 +79,7 @@ impl<'a> Sampling<'a> {
         for (choice, taps) in
             choices.into_iter().zip(&mut *self.taps).take(1 + usize::from(self.mixing))
         {
-            address(simd, self.source.header, fragments, varyings, choice, taps);
+            address(simd, self.source.header, fragments, places, choice, taps);
             self.source.prefetch(&taps[..fragments.len()]);
         }
     }
@@ -95,16 +98,74 @@ impl<'a> Sampling<'a> {
         if self.mixing {
             self.source.filter(simd, fragments, &mut self.taps[1], channels, self.smaller);
             for ((fragment, out), smaller) in fragments.iter().zip(out).zip(&*self.smaller) {
-                let level =
-                    ideal_level(self.source.header, varyings.of(fragment).footprint.load(simd));
-                let between = level >> 9 & WHOLE;
+                let between = self.source.between(simd, &varyings.of(fragment).coordinates);
                 out.store(out.load(simd).mix(smaller.load(simd), pair(between, between)));
             }
+        }
+    }
+
+    /// Sets `out` to the texture's linear values, filtered as such.
+    #[simd]
+    pub fn sample<S: Simd>(
+        &mut self,
+        simd: S,
+        decoding: Decoding,
+        fragments: &[Fragment],
+        places: &[Coordinates],
+        out: &mut [Rgba],
+    ) {
+        self.request(simd, fragments, places);
+        let (source, [larger, smaller]) = (&mut self.source, &mut *self.taps);
+        for (index, (fragment, out)) in fragments.iter().zip(out).enumerate() {
+            let between = source.between(simd, &places[index]);
+            let mixing = self.mixing && (between.simd_ne(0) & fragment.mask(simd)).any_true();
+            let (larger, smaller) = (&mut larger[index], &mut smaller[index]);
+            if decoding == Decoding::Radiance {
+                let mut light = radiance(simd, source.texels(simd, fragment, larger), larger);
+                if mixing {
+                    let other = radiance(simd, source.texels(simd, fragment, smaller), smaller);
+                    let between = between.to_float::<f32x16<S>>() * (1.0 / WHOLE as f32);
+                    light = each!(i in [0, 1, 2] => mix(light[i], other[i], between));
+                }
+                (0..3).for_each(
+                    #[inline(always)]
+                    |channel| out[channel].store(light[channel]),
+                );
+            } else {
+                let mut fine =
+                    linear(simd, source.texels(simd, fragment, larger), larger, decoding);
+                if mixing {
+                    let other =
+                        linear(simd, source.texels(simd, fragment, smaller), smaller, decoding);
+                    fine = fine.mix(other, pair(between, between));
+                }
+                store_all(out, fine.to_floats(1.0 / srgb::FINE_WHITE));
+            }
+        }
+        if let Some(cache) = &mut source.cache {
+            cache.report(source.spe);
         }
     }
 }
 
 impl Source<'_> {
+    /// How far each lane is from the larger tapestry to the smaller, as a fraction.
+    #[inline(always)]
+    fn between<S: Simd>(&self, simd: S, place: &Coordinates) -> i32x16<S> {
+        ideal_level(self.header, place.footprint.load(simd)) >> 9 & WHOLE
+    }
+
+    /// The texels that `taps` count from, after changing them to count in the cache if there is one.
+    #[inline(always)]
+    fn texels<S: Simd>(&mut self, simd: S, fragment: &Fragment, taps: &mut Taps) -> &[u32] {
+        let Self { spe, header, tiles, cache } = self;
+        let Some(cache) = cache else {
+            return bytemuck::cast_slice(spe.borrow(*tiles).expect("there is no cache"));
+        };
+        cache.translate(simd, spe, header.generation, *tiles, fragment.lanes, &mut taps.corners);
+        cache.texels()
+    }
+
     /// Neighbouring pixels share cache lines, so a few rows of each step reach most of them.
     #[inline(always)]
     fn prefetch(&self, taps: &[Taps]) {
@@ -128,19 +189,12 @@ impl Source<'_> {
         out: &mut [Levels],
     ) {
         let work = taps[..fragments.len()].iter_mut().zip(out);
-        if let Some(cache) = &mut self.cache {
+        if self.cache.is_some() {
             for ((taps, out), fragment) in work.zip(fragments) {
-                cache.translate(
-                    simd,
-                    self.spe,
-                    self.header.generation,
-                    self.tiles,
-                    fragment.lanes,
-                    &mut taps.corners,
-                );
-                out.store(bilinear(simd, Squares::new(cache.texels()), taps));
+                let texels = Squares::new(self.texels(simd, fragment, taps));
+                out.store(bilinear(simd, texels, taps));
             }
-            return cache.report(self.spe);
+            return self.cache.iter_mut().for_each(|cache| cache.report(self.spe));
         }
         let texels = Squares::new(bytemuck::cast_slice(
             self.spe.borrow(self.tiles).expect("there is no cache"),
@@ -155,13 +209,4 @@ impl Source<'_> {
             }
         }
     }
-}
-
-#[inline(always)]
-fn bilinear<S: Simd>(simd: S, texels: Squares, taps: &Taps) -> Texels<S> {
-    let weights = taps.weights.load(simd);
-    let [top, bottom] = texels.mix_across(&taps.corners, ((weights & 0xffff) + 128) >> 8);
-    let down: i32x16<S> = (weights >> 16).bitcast();
-    let Texels(mixed) = Texels(top).mix(Texels(bottom), pair(down, down));
-    Texels(each!(half in [0, 1] => scale(mixed[half], i16x32::splat(simd, Squares::TO_LEVELS))))
 }

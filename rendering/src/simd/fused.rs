@@ -35,8 +35,3 @@ impl<S: Simd> Fused<S> for f32x16<S> {
 fn emulated<S: Simd>(x: f32x16<S>, a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
     x.mul_add_precise(a, b)
 }
-
-#[inline(always)]
-pub(crate) fn dot<S: Simd>(a: [f32x16<S>; 3], b: [f32x16<S>; 3]) -> f32x16<S> {
-    a[0].fma(b[0], a[1].fma(b[1], a[2] * b[2]))
-}

@@ -17,7 +17,9 @@ mod fused;
 mod lanes;
 mod level;
 mod lookup;
+mod maths;
 mod ops;
+mod quads;
 mod squares;
 #[cfg(test)]
 mod tests;
@@ -28,11 +30,13 @@ pub(crate) use fearless_simd::{
     f32x16, f64x8, i16x8, i16x32, i32x16, mask32x16, prelude::*, u16x8, u16x32, u32x16, u64x8,
 };
 pub(crate) use fearless_simd_macros::simd;
-pub(crate) use fused::{Fused, dot};
+pub(crate) use fused::Fused;
 pub(crate) use lanes::{Floats, Ints, LANES, Words, each, first_lanes, lanes_within, set_bits};
 pub use level::SimdLevel;
 pub(crate) use level::{Isa, dispatch};
 pub(crate) use lookup::{lookup_16, lookup_64};
+pub(crate) use maths::*;
 pub(crate) use ops::*;
+pub(crate) use quads::load_quads;
 pub(crate) use squares::Squares;
 pub(crate) use transpose::{to_fields, to_records};

@@ -2,7 +2,8 @@
 //!
 //! Packs arrive from near to far, and in a deep scene four triangles in five win nothing. Once that
 //! is seen to happen, the farthest depth of each 8×8 block is taken, and later triangles are
-//! compared with that. Depths only come nearer, so an old summary is still a safe one.
+//! compared with that. Depths only come nearer, so an old summary is still a safe one. Blocks
+//! past the region's end hold anything, which can only make a summary more cautious.
 
 use super::region::Depths;
 use crate::{
@@ -16,7 +17,7 @@ const BLOCKS: u32 = (REGION_STEPS / BLOCK_STEPS) as u32;
 const LOSERS_PER_SUMMARY: u32 = 8;
 
 #[derive(Default)]
-pub(super) struct CoarseDepth {
+pub(super) struct CoarseDepth<const N: usize> {
     /// The farthest depth in each block, then in each block and the three after it.
     farthest: [Words; 4],
     exists: bool,
@@ -31,7 +32,7 @@ pub(super) struct InSight<S: Simd> {
     pub steps: i32x16<S>,
 }
 
-impl CoarseDepth {
+impl<const N: usize> CoarseDepth<N> {
     pub fn forget(&mut self) {
         (self.exists, self.winners, self.losers) = (false, 0, 0);
     }
@@ -60,7 +61,7 @@ impl CoarseDepth {
     #[simd]
     fn summarize<S: Simd>(&mut self, simd: S, depths: &Depths) {
         let (blocks, _) = depths.as_chunks::<BLOCK_STEPS>();
-        let [left, right] = each!(half in [0, LANES] => {
+        let [mut left, mut right] = each!(half in [0, LANES] => {
             let [a, b, c, d] = each!(quarter in [0, 4, 8, 12] => {
                 let [a, b, c, d] = each!(block in [0, 1, 2, 3] => {
                     let [a, b, c, d] = each!(step in [0, 1, 2, 3] => blocks[half + quarter + block][step].depth.load(simd));
@@ -70,6 +71,10 @@ impl CoarseDepth {
             });
             fold(fold(a, b), fold(c, d))
         });
+        // With several samples a pixel, those were only parts of blocks.
+        for _ in 0..N.ilog2() {
+            (left, right) = (fold(left, right), i32x16::splat(simd, i32::MAX));
+        }
         let pairs = [left.min(left.slide::<1>(right)), right.min(right.slide::<1>(i32::MAX))];
         let fours = [
             pairs[0].min(pairs[0].slide::<2>(pairs[1])),

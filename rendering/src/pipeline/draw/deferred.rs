@@ -8,26 +8,25 @@ use cerium_taskmanager::spe_sim::Spe;
 
 use super::{
     Canvas,
-    interpolate::{Interpolator, with_constant_needs},
+    interpolate::{Interpolator, with_constant_needs, write_detail},
+    multisample::Gathering,
     region::Region,
     visibility::draw_opaque,
 };
 use crate::{
     pipeline::{
-        REGION_STEPS, STEP_WIDTH, TaskResult,
-        span_pack::{SpanPack, Triangle},
+        REGION_STEPS, Raster, STEP_WIDTH, TaskResult,
+        span_pack::{Received, SpanPack, Triangle},
     },
-    shading::{Color, Fragment, MAX_FRAGMENTS, Needs, Shader},
+    shading::{Fragment, MAX_FRAGMENTS, Needs},
     simd::*,
 };
 
-/// When more triangles than this have won pixels, they are shaded early. Later ones paint over them.
-const CAPACITY: usize = 2048;
-
 pub(super) struct Deferred<'a> {
-    winners: &'a mut [Triangle; CAPACITY],
+    /// When more triangles than fit have won pixels, they are shaded early. Later ones paint over.
+    winners: &'a mut [Triangle],
     /// Each winner's surface above its index.
-    by_surface: &'a mut [u64; CAPACITY],
+    by_surface: &'a mut [u64],
     count: usize,
 }
 
@@ -35,8 +34,9 @@ pub(super) struct Deferred<'a> {
 type Coverage = [u16; REGION_STEPS];
 
 impl<'a> Deferred<'a> {
-    pub fn new(spe: &'a Spe) -> TaskResult<Self> {
-        Ok(Self { winners: spe.alloc_one()?, by_surface: spe.alloc_one()?, count: 0 })
+    pub fn new(spe: &'a Spe, raster: &Raster) -> TaskResult<Self> {
+        let capacity = if raster.is_in_strips() { 1024 } else { 1792 };
+        Ok(Self { winners: spe.alloc(capacity)?, by_surface: spe.alloc(capacity)?, count: 0 })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -45,29 +45,35 @@ impl<'a> Deferred<'a> {
 
     /// Whether another pack might not fit.
     pub fn is_full(&self) -> bool {
-        self.count + SpanPack::CAPACITY > CAPACITY
+        self.count + SpanPack::CAPACITY > self.winners.len()
     }
 
     #[inline(always)]
     pub fn remember(&mut self, triangle: &Triangle, won: bool) {
-        self.winners[self.count % CAPACITY] = *triangle;
+        self.winners[self.count] = *triangle;
         self.count += usize::from(won);
     }
 
     /// Settles the visibility of a pack of opaque spans.
     #[simd]
-    pub fn draw<S: Simd, C: Color>(&mut self, simd: S, region: &mut Region<C>, pack: &SpanPack) {
+    pub fn draw<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        region: &mut Region<N>,
+        received: Received,
+    ) {
+        let pack = received.pack;
         let (winners, mut count) = (&mut *self.winners, self.count);
         let in_sight = region.coarse.in_sight(simd, pack);
         let walked = in_sight.lanes;
-        draw_opaque(
+        draw_opaque::<S, N>(
             simd,
             region.nearest,
             in_sight,
-            pack,
+            received,
             #[inline(always)]
             |triangle, won| {
-                winners[count % CAPACITY] = *triangle;
+                winners[count] = *triangle;
                 count += usize::from(won);
             },
         );
@@ -77,7 +83,7 @@ impl<'a> Deferred<'a> {
 
     /// Shades the pixels that the remembered triangles own, and forgets the triangles.
     #[simd]
-    pub fn shade<S: Simd, Sh: Shader>(&mut self, simd: S, canvas: &mut Canvas<Sh>) {
+    pub fn shade<S: Simd, const N: usize>(&mut self, simd: S, canvas: &mut Canvas<N>) {
         let (count, outputs) = (std::mem::take(&mut self.count), canvas.outputs);
         if !(outputs.color || outputs.ids || outputs.normals) {
             return;
@@ -88,67 +94,76 @@ impl<'a> Deferred<'a> {
         }
         by_surface.sort_unstable();
 
+        let mut gathering = (N > 1).then(Gathering::default);
         for group in by_surface.chunk_by(|a, b| a >> 32 == b >> 32) {
             let mut needs = Needs::default();
             if outputs.color {
-                needs = canvas.shader.bind((group[0] >> 32) as u32);
+                needs = canvas.painter.bind((group[0] >> 32) as u32);
             }
             needs.normal |= outputs.normals;
             let mut coverage = [0; REGION_STEPS];
             for keys in group.chunks(LANES) {
                 let mut triangles = [self.winners[0]; LANES];
                 for (triangle, &key) in triangles.iter_mut().zip(keys) {
-                    *triangle = self.winners[key as usize % CAPACITY];
+                    *triangle = self.winners[key as u32 as usize];
                 }
                 let triangles = &triangles[..keys.len()];
                 canvas.set_up(simd, triangles, needs);
-                interpolate(simd, canvas, triangles, needs, &mut coverage);
+                match &mut gathering {
+                    Some(gathering) => gathering.gather(simd, canvas, triangles, needs),
+                    None => interpolate(simd, canvas, triangles, needs, &mut coverage),
+                }
             }
-            if outputs.color {
-                shade_surface(simd, canvas, needs, &coverage);
+            match &mut gathering {
+                Some(gathering) => gathering.paint(simd, canvas),
+                None if outputs.color => shade_surface(simd, canvas, needs, &coverage),
+                None => {}
             }
         }
     }
 }
 
 #[simd]
-fn interpolate<S: Simd, Sh: Shader>(
+fn interpolate<S: Simd, const N: usize>(
     simd: S,
-    canvas: &mut Canvas<Sh>,
+    canvas: &mut Canvas<N>,
     triangles: &[Triangle],
     needs: Needs,
     coverage: &mut Coverage,
 ) {
     let Canvas { region, fetcher, planes, varyings, .. } = canvas;
     with_constant_needs!(needs => {
-        for (lane, triangle) in triangles.iter().enumerate() {
-            let interpolator = Interpolator::new(simd, planes, lane, needs);
-            let order = i32x16::splat(simd, triangle.order);
-            let mut column = interpolator.first_column(triangle);
-            for step in triangle.steps() {
-                let owned = region.nearest[step].order.load(simd).simd_eq(order);
-                let bits = owned.to_bitmask() as u16;
-                if bits != 0 {
-                    coverage[step] |= bits;
-                    interpolator.write(column, Some(owned), &mut varyings.0[step]);
-                    if let Some(ids) = region.object_ids.get_mut(step) {
-                        ids.update(owned, u32x16::splat(simd, fetcher.fetched.objects[lane].id));
+            for (lane, triangle) in triangles.iter().enumerate() {
+                let interpolator = Interpolator::new(simd, planes, lane, needs);
+                let order = i32x16::splat(simd, triangle.order);
+                let mut column = interpolator.first_column(triangle);
+                for step in triangle.steps() {
+                    let owned = region.samples(step)[0].order.load(simd).simd_eq(order);
+                    let bits = owned.to_bitmask() as u16;
+                    if bits != 0 {
+                        coverage[step] |= bits;
+                        interpolator.write(column, Some(owned), &mut varyings.basic[step]);
+    if needs.detail() {
+    write_detail(planes, lane, needs, column, owned, &mut varyings.details[step]);
+    }
+                        if let Some(ids) = region.object_ids.get_mut(step) {
+                            ids.update(owned, u32x16::splat(simd, fetcher.fetched.objects[lane].id));
+                        }
                     }
+                    column += STEP_WIDTH as f32;
                 }
-                column += STEP_WIDTH as f32;
             }
-        }
-    });
+        });
 }
 
 #[simd]
-fn shade_surface<S: Simd, Sh: Shader>(
+fn shade_surface<S: Simd, const N: usize>(
     simd: S,
-    canvas: &mut Canvas<Sh>,
+    canvas: &mut Canvas<N>,
     needs: Needs,
     coverage: &Coverage,
 ) {
-    let Canvas { region, varyings, shader, .. } = canvas;
+    let Canvas { region, varyings, painter, .. } = canvas;
     let mut fragments = [Fragment::default(); REGION_STEPS];
     let mut count = 0;
     for (quarter, lanes) in coverage.as_chunks().0.iter().enumerate() {
@@ -164,11 +179,9 @@ fn shade_surface<S: Simd, Sh: Shader>(
     for fragments in fragments[..count].chunks(MAX_FRAGMENTS) {
         if needs.depth {
             for step in fragments.iter().map(|fragment| usize::from(fragment.step)) {
-                varyings.0[step].depth = bytemuck::cast(region.nearest[step].depth);
+                varyings.basic[step].depth = bytemuck::cast(region.nearest[step].depth);
             }
         }
-        for (fragment, color) in fragments.iter().zip(shader.shade(simd, fragments, varyings)) {
-            color.cover(fragment.mask(simd), &mut region.colors[usize::from(fragment.step)]);
-        }
+        painter.paint(simd, fragments, &[], varyings, None);
     }
 }

@@ -7,7 +7,7 @@ use cerium_taskmanager::spe_sim::{Ea, Inbox, Spe};
 
 use crate::{
     Parts,
-    mesh::{Vertex, VertexColor, unpack_corners},
+    mesh::{Clusters, SecondUv, Vertex, VertexColor, unpack_corners},
     pipeline::{
         TaskResult,
         polygon_pack::{Batches, Instance, InstanceId, Mapping, clusters_of},
@@ -24,13 +24,20 @@ pub(super) struct ObjectTraits {
     pub opacity: f32,
 }
 
+/// The optional attributes. They are a vertex's size, so that one transpose serves both.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Extras {
+    color: VertexColor,
+    second_uv: SecondUv,
+}
+
 /// What is fetched from main memory, for each corner of each lane.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Fetched {
     pub vertices: [[Vertex; LANES]; 3],
-    /// Each is padded to a vertex's size, so that one transpose serves both.
-    pub colors: [[[VertexColor; 2]; LANES]; 3],
+    pub extras: [[Extras; LANES]; 3],
     pub mapping: Mapping<Floats>,
     pub anchor: Ints,
     pub flags: Words,
@@ -53,18 +60,16 @@ struct Instances<'a> {
     id: InstanceId,
     surface: u32,
     vertices: Ea<'a, [Vertex]>,
-    colors: Ea<'a, [VertexColor]>,
 }
 
-impl Instances<'_> {
+impl<'a> Instances<'a> {
     #[inline(always)]
-    fn visit(&mut self, id: InstanceId) -> (&Instance, Ea<'_, [Vertex]>, Ea<'_, [VertexColor]>) {
+    fn visit(&mut self, id: InstanceId) -> (&Instance, Ea<'a, Clusters>) {
         let instance = self.inbox.get_one(id.address(self.batches));
         let clusters = clusters_of(self.parts, instance.part, instance.alpha);
         (self.id, self.surface) = (id, instance.surface);
         self.vertices = clusters.field(|clusters| &clusters.vertices[..]);
-        self.colors = clusters.field(|clusters| &clusters.colors[..]);
-        (instance, self.vertices, self.colors)
+        (instance, clusters)
     }
 }
 
@@ -83,7 +88,6 @@ impl<'a> Fetcher<'a> {
             id: InstanceId::NONE,
             surface: 0,
             vertices: Ea::new(&[]),
-            colors: Ea::new(&[]),
         };
         Ok(Self { spe, instances, fetched: spe.alloc_one()?, mapped_everywhere: InstanceId::NONE })
     }
@@ -120,7 +124,7 @@ impl<'a> Fetcher<'a> {
         needs: Needs,
     ) {
         let id = triangles[0].instance();
-        let (instance, vertices, colors) = self.instances.visit(id);
+        let (instance, clusters) = self.instances.visit(id);
         let fetched = &mut *self.fetched;
         let from: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&instance.mapping));
         let to: &mut [Floats] =
@@ -141,13 +145,17 @@ impl<'a> Fetcher<'a> {
         for corner in 0..3 {
             let indices = triangles.iter().map(|triangle| vertex_indices(triangle)[corner]);
             self.spe.gather(
-                vertices,
+                clusters.field(|it| &it.vertices[..]),
                 fetched.vertices[corner][lanes.start..].iter_mut().zip(indices.clone()),
             );
+            let extras = &mut fetched.extras[corner][lanes.start..];
             if needs.color {
-                let places =
-                    fetched.colors[corner][lanes.start..].iter_mut().map(|[color, _]| color);
-                self.spe.gather(colors, places.zip(indices));
+                let places = extras.iter_mut().map(|it| &mut it.color);
+                self.spe.gather(clusters.field(|it| &it.colors[..]), places.zip(indices.clone()));
+            }
+            if needs.second_uv {
+                let places = extras.iter_mut().map(|it| &mut it.second_uv);
+                self.spe.gather(clusters.field(|it| &it.second_uvs[..]), places.zip(indices));
             }
         }
     }

@@ -9,16 +9,14 @@ use cerium_taskmanager::spe_sim::Spe;
 use super::{
     Canvas,
     deferred::Deferred,
-    interpolate::{Interpolator, with_constant_needs},
+    interpolate::{Interpolator, with_constant_needs, write_detail},
+    multisample::{any_sample, stroke, write_sample},
     region::SpanWalk,
 };
 use crate::{
     draw_list::SurfaceAlpha,
-    pipeline::{
-        REGION_STEPS, STEP_WIDTH, TaskResult,
-        span_pack::{SpanPack, Spans},
-    },
-    shading::{Color, Fragment, MAX_FRAGMENTS, Needs, Shader},
+    pipeline::{STEP_WIDTH, TaskResult, span_pack::Received},
+    shading::{Fragment, MAX_FRAGMENTS, Needs, Stroke},
     simd::*,
 };
 
@@ -30,34 +28,46 @@ struct Kind {
     opacity: f32,
 }
 
-pub(super) struct Forward<'a> {
+pub(super) struct Forward<'a, const N: usize> {
     fragments: &'a mut [Fragment; MAX_FRAGMENTS],
     orders: &'a mut [i32; MAX_FRAGMENTS],
+    /// When multisampling, each fragment's samples and their depths.
+    strokes: &'a mut [Stroke],
+    depths: &'a mut [[Floats; N]],
     count: usize,
     kind: Kind,
 }
 
-impl<'a> Forward<'a> {
+impl<'a, const N: usize> Forward<'a, N> {
     pub fn new(spe: &'a Spe) -> TaskResult<Self> {
         let kind = Kind { alpha: SurfaceAlpha::OPAQUE, surface: 0, opacity: 1.0 };
-        Ok(Self { fragments: spe.alloc_one()?, orders: spe.alloc_one()?, count: 0, kind })
+        let sampled = if N > 1 { MAX_FRAGMENTS } else { 0 };
+        let (strokes, depths) = (spe.alloc(sampled)?, spe.alloc(sampled)?);
+        Ok(Self {
+            fragments: spe.alloc_one()?,
+            orders: spe.alloc_one()?,
+            strokes,
+            depths,
+            count: 0,
+            kind,
+        })
     }
 
     #[simd]
-    pub fn draw<S: Simd, Sh: Shader>(
+    pub fn draw<S: Simd>(
         &mut self,
         simd: S,
-        canvas: &mut Canvas<Sh>,
+        canvas: &mut Canvas<N>,
         deferred: &mut Deferred,
-        pack: &SpanPack,
+        received: Received,
     ) {
+        let pack = received.pack;
         let blended = pack.alpha == SurfaceAlpha::BLEND;
         let open = canvas.region.coarse.in_sight(simd, pack).lanes;
-        let mut listed = [&pack.spans[0]; LANES];
+        let mut listed = [0; LANES];
         let (mut triangles, mut surfaces) = ([pack.spans[0].triangle; LANES], [0; LANES]);
         for (place, index) in set_bits(open).enumerate().take(LANES) {
-            listed[place] = &pack.spans[index];
-            triangles[place] = listed[place].triangle;
+            (listed[place], triangles[place]) = (index, pack.spans[index].triangle);
             surfaces[place] = canvas.fetcher.announce(&triangles[place]);
         }
 
@@ -66,16 +76,15 @@ impl<'a> Forward<'a> {
             let (surface, lanes) = (run[0], first..first + run.len());
             first = lanes.end;
             self.set_kind(simd, canvas, Kind { alpha: pack.alpha, surface, ..self.kind });
-            let needs = canvas.shader.bind(surface);
-            let needs = if blended { needs } else { needs.for_alpha() };
+            let painter = &mut canvas.painter;
+            let needs = if blended { painter.bind(surface) } else { painter.bind_alpha(surface) };
             canvas.set_up(simd, &triangles[lanes.clone()], needs);
-            for (lane, spans) in listed[lanes].iter().enumerate() {
+            for (lane, &index) in listed[lanes].iter().enumerate() {
                 let opacity = canvas.fetcher.fetched.objects[lane].opacity;
                 self.set_kind(simd, canvas, Kind { opacity, ..self.kind });
-                let queued =
-                    with_constant_needs!(needs => self.queue(simd, canvas, spans, lane, needs));
+                let queued = with_constant_needs!(needs => self.queue(simd, canvas, (received, index), lane, needs));
                 if !blended {
-                    deferred.remember(&spans.triangle, queued);
+                    deferred.remember(&pack.spans[index].triangle, queued);
                     winners += u32::from(queued);
                 }
             }
@@ -86,7 +95,7 @@ impl<'a> Forward<'a> {
     }
 
     #[inline(always)]
-    fn set_kind<S: Simd, Sh: Shader>(&mut self, simd: S, canvas: &mut Canvas<Sh>, kind: Kind) {
+    fn set_kind<S: Simd>(&mut self, simd: S, canvas: &mut Canvas<N>, kind: Kind) {
         if kind != self.kind {
             self.flush(simd, canvas);
             self.kind = kind;
@@ -95,35 +104,62 @@ impl<'a> Forward<'a> {
 
     /// Queues the steps of one triangle that pass the depth test, and says whether there were any.
     #[inline(always)]
-    fn queue<S: Simd, Sh: Shader>(
+    fn queue<S: Simd>(
         &mut self,
         simd: S,
-        canvas: &mut Canvas<Sh>,
-        spans: &Spans,
+        canvas: &mut Canvas<N>,
+        (received, index): (Received, usize),
         lane: usize,
         needs: Needs,
     ) -> bool {
-        let mut walk = SpanWalk::new(simd, spans);
+        let triangle = &received.pack.spans[index].triangle;
+        let mut walk = SpanWalk::<S, N>::new(simd, received, index);
         let interpolator = Interpolator::new(simd, canvas.planes, lane, needs);
-        let mut column = interpolator.first_column(&spans.triangle);
+        let mut column = interpolator.first_column(triangle);
         let mut any = false;
         while !walk.steps.is_empty() {
-            let (nearest, mut count) = (&*canvas.region.nearest, self.count);
-            let (varyings, fragments, orders) =
-                (&mut canvas.varyings.0, &mut *self.fragments, &mut *self.orders);
+            let Canvas { region, planes, varyings, spare_slots, .. } = &mut *canvas;
+            let (fragments, orders, mut count) =
+                (&mut *self.fragments, &mut *self.orders, self.count);
+            let basic = &mut varyings.basic[*spare_slots..][..MAX_FRAGMENTS];
             while count < MAX_FRAGMENTS
                 && let Some(step) = walk.steps.next()
             {
-                let (lanes, depth) = walk.advance();
-                let lanes = (lanes & nearest[step % REGION_STEPS].loses_to(depth, walk.order))
-                    .to_bitmask() as u16;
+                let (mut samples, depths) = walk.advance();
+                for (sample, nearest) in region.samples(step).iter().enumerate() {
+                    samples[sample] &= nearest.loses_to(depths[sample], walk.order);
+                }
+                let covered = any_sample(samples);
+                let lanes = covered.to_bitmask() as u16;
                 if lanes != 0 {
-                    let slot = REGION_STEPS + count;
+                    let (slot, varying) = (*spare_slots + count, &mut basic[count]);
                     fragments[count] = Fragment { slot: slot as u8, step: step as u8, lanes };
-                    orders[count] = spans.triangle.order;
-                    let varying = &mut varyings[slot];
-                    varying.depth.store(depth);
+                    orders[count] = triangle.order;
+                    varying.depth.store(depths[0]);
                     interpolator.write(column, None, varying);
+                    if needs.detail() {
+                        write_detail(
+                            planes,
+                            lane,
+                            needs,
+                            column,
+                            covered,
+                            &mut varyings.details[slot],
+                        );
+                    }
+                    if N > 1 {
+                        self.strokes[count] = stroke(count, step, samples);
+                        store_all(&mut self.depths[count], depths);
+                        if needs.depth {
+                            write_sample(
+                                step,
+                                samples,
+                                depths,
+                                varying,
+                                &mut varyings.details[slot],
+                            );
+                        }
+                    }
                     count += 1;
                 }
                 column += STEP_WIDTH as f32;
@@ -139,25 +175,30 @@ impl<'a> Forward<'a> {
 
     /// Applies the queued fragments to the region, in order.
     #[simd]
-    pub fn flush<S: Simd, Sh: Shader>(&mut self, simd: S, canvas: &mut Canvas<Sh>) {
-        let Canvas { region, varyings, shader, .. } = canvas;
+    pub fn flush<S: Simd>(&mut self, simd: S, canvas: &mut Canvas<N>) {
+        let Canvas { region, varyings, painter, .. } = canvas;
         let fragments = &mut self.fragments[..std::mem::take(&mut self.count)];
         if fragments.is_empty() {
             return;
         }
         if self.kind.alpha == SurfaceAlpha::BLEND {
-            let colors = shader.shade_translucent(simd, fragments, varyings, self.kind.opacity);
-            for (fragment, color) in fragments.iter().zip(colors) {
-                color.blend(fragment.mask(simd), &mut region.colors[usize::from(fragment.step)]);
-            }
-        } else {
-            shader.test_alpha(simd, fragments, varyings);
-            for (fragment, &order) in fragments.iter().zip(&*self.orders) {
-                let nearest = &mut region.nearest[usize::from(fragment.step) % REGION_STEPS];
-                let (depth, order) =
-                    (varyings.of(fragment).depth.load(simd), i32x16::splat(simd, order));
+            let strokes = if N > 1 { &self.strokes[..fragments.len()] } else { &[] };
+            return painter.paint(simd, fragments, strokes, varyings, Some(self.kind.opacity));
+        }
+        painter.test_alpha(simd, fragments, varyings, self.kind.opacity);
+        for (index, (fragment, &order)) in fragments.iter().zip(&*self.orders).enumerate() {
+            for (sample, nearest) in region.samples_mut(fragment.step.into()).iter_mut().enumerate()
+            {
+                let (lanes, depth) = match N {
+                    1 => (fragment.lanes, &varyings.of(fragment).depth),
+                    _ => (
+                        fragment.lanes & self.strokes[index].lanes[sample],
+                        &self.depths[index][sample],
+                    ),
+                };
                 // An earlier fragment in the queue may have come nearer since the first test.
-                nearest.contest(fragment.mask(simd), depth, order);
+                let lanes = mask32x16::from_bitmask(simd, lanes.into());
+                nearest.contest(lanes, depth.load(simd), i32x16::splat(simd, order));
             }
         }
     }

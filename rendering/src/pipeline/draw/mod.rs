@@ -7,12 +7,17 @@
 
 mod coarse_depth;
 mod deferred;
+mod effects;
 mod fetch;
 mod forward;
 mod interpolate;
+mod multisample;
 mod output;
 mod planes;
 mod region;
+mod sender;
+mod supersample;
+mod tangents;
 mod visibility;
 
 use cerium_taskmanager::spe_sim::{Ea, Inbox, Spe};
@@ -25,15 +30,15 @@ use planes::Planes;
 use region::Region;
 
 use super::{
-    BAND_ROWS, REGION_WIDTH, TaskResult, View,
+    BAND_ROWS, TaskResult, View,
     polygon_pack::Batches,
-    span_pack::{SpanPack, Triangle},
+    span_pack::{MoreEnds, Received, SpanBuffer, SpanPack, Triangle},
     stripe::Stripe,
 };
 use crate::{
     Outputs, Parts,
     draw_list::SurfaceAlpha,
-    shading::{Needs, Shader, Varyings},
+    shading::{MAX_FRAGMENTS, Needs, Painter, Varyings},
     simd::*,
 };
 
@@ -44,22 +49,47 @@ pub(crate) struct Input<'a> {
     pub batches: Batches<'a>,
     pub stripe: &'a Stripe,
     pub band: usize,
-    pub spans: Ea<'a, [SpanPack]>,
+    pub spans: Ea<'a, SpanBuffer>,
 }
 
 /// What [`deferred`] and [`forward`] both work with.
-struct Canvas<'a, Sh: Shader> {
+struct Canvas<'a, const N: usize> {
     view: &'a View,
     outputs: Outputs,
-    region: Region<'a, Sh::Color>,
+    region: Region<'a, N>,
     fetcher: Fetcher<'a>,
     planes: &'a mut Planes,
-    /// One for each step of the region, then the forward queue's.
-    varyings: &'a mut Varyings,
-    shader: Sh,
+    /// One for each step of the region.
+    varyings: Varyings<'a>,
+    /// Where the forward queue's varyings start. They take the steps' own in turn, unless those
+    /// hold normals that are yet to be written out.
+    spare_slots: usize,
+    painter: Painter<'a>,
 }
 
-impl<Sh: Shader> Canvas<'_, Sh> {
+impl<'a, const N: usize> Canvas<'a, N> {
+    fn new(
+        spe: &'a Spe,
+        input: &Input<'a>,
+        outputs: Outputs,
+        painter: Painter<'a>,
+    ) -> TaskResult<Self> {
+        let raster = &input.view.raster;
+        let spare_slots = if outputs.normals { raster.region_steps() } else { 0 };
+        let slots = raster.region_steps().max(spare_slots + MAX_FRAGMENTS);
+        let details = spe.alloc(if raster.is_in_strips() { slots } else { 0 })?;
+        Ok(Self {
+            view: input.view,
+            outputs,
+            region: Region::new(spe, raster, outputs)?,
+            fetcher: Fetcher::new(spe, input.parts, input.batches)?,
+            planes: spe.alloc_one()?,
+            varyings: Varyings { basic: spe.alloc(slots)?, details, multisampled: N > 1 },
+            spare_slots,
+            painter,
+        })
+    }
+
     /// Readies up to 16 triangles for interpolation, one to a lane.
     #[inline(always)]
     fn set_up<S: Simd>(&mut self, simd: S, triangles: &[Triangle], needs: Needs) {
@@ -68,41 +98,42 @@ impl<Sh: Shader> Canvas<'_, Sh> {
     }
 }
 
+/// `N` is the number of samples in a pixel.
 #[simd]
-pub(crate) fn run<'a, S: Simd, Sh: Shader>(
+pub(crate) fn run<'a, S: Simd, const N: usize>(
     simd: S,
     spe: &'a Spe,
     input: Input<'a>,
-    shader: Sh,
+    painter: Painter<'a>,
     destination: Destination<'a>,
 ) -> TaskResult {
-    let Input { view, background, parts, batches, stripe, band, spans } = input;
-    let outputs = destination.outputs();
-    let mut canvas = Canvas {
-        view,
-        outputs,
-        region: Region::new(spe, outputs)?,
-        fetcher: Fetcher::new(spe, parts, batches)?,
-        planes: spe.alloc_one()?,
-        varyings: spe.alloc_one()?,
-        shader,
-    };
-    let (mut deferred, mut forward) = (Deferred::new(spe)?, Forward::new(spe)?);
+    let Input { view, background, stripe, band, spans, .. } = input;
+    let mut canvas = Canvas::<N>::new(spe, &input, destination.outputs(), painter)?;
+    let (mut deferred, mut forward) = (Deferred::new(spe, &view.raster)?, Forward::new(spe)?);
     let mut writer = Writer::new(spe, view, background, destination)?;
+    let (packs, more_ends) = (spans.field(|it| &it.packs[..]), spans.field(|it| &it.more_ends[..]));
     let mut inbox: Inbox<SpanPack> = spe.inbox(1)?;
+    let mut ends_inbox: Inbox<MoreEnds> = spe.inbox(if N > 1 { SpanPack::CAPACITY } else { 0 })?;
+    let has_effects = canvas.outputs.color && canvas.painter.has_effects();
 
     for index in stripe.regions.clone() {
-        let origin = [index * REGION_WIDTH, band * BAND_ROWS];
-        let mut pack = inbox.get_one(spans.at(stripe.first_pack(band, index)));
-        if pack.count == 0 && writer.write_empty(simd, origin) {
+        let origin = [index * view.raster.region_width, band * BAND_ROWS];
+        let mut place = stripe.first_pack(band, index);
+        let mut pack = inbox.get_one(packs.at(place));
+        if pack.count == 0 && !has_effects && writer.write_empty(simd, origin) {
             continue;
         }
-        canvas.region.clear(simd, view, origin, background);
-        canvas.shader.move_to(origin);
-        loop {
-            let next = pack.next;
+        canvas.region.clear(simd, view, origin);
+        canvas.painter.begin(simd, origin, canvas.region.steps);
+        while pack.count > 0 {
+            let (next, mut received) = (pack.next, Received { pack, more_ends: &[] });
             if next != SpanPack::END {
-                spe.prefetch(spans.at(next as usize));
+                spe.prefetch(packs.at(next as usize));
+            }
+            if N > 1 {
+                let first = place * SpanPack::CAPACITY;
+                received.more_ends =
+                    ends_inbox.get(more_ends.slice(first..first + pack.count as usize));
             }
             // Blended packs come last, and need what is behind them finished.
             let blended = pack.alpha == SurfaceAlpha::BLEND;
@@ -111,17 +142,24 @@ pub(crate) fn run<'a, S: Simd, Sh: Shader>(
                 deferred.shade(simd, &mut canvas);
             }
             match pack.alpha {
-                SurfaceAlpha::OPAQUE => deferred.draw(simd, &mut canvas.region, pack),
-                _ => forward.draw(simd, &mut canvas, &mut deferred, pack),
+                SurfaceAlpha::OPAQUE => deferred.draw(simd, &mut canvas.region, received),
+                _ => forward.draw(simd, &mut canvas, &mut deferred, received),
             }
             if next == SpanPack::END {
                 break;
             }
-            pack = inbox.get_one(spans.at(next as usize));
+            place = next as usize;
+            pack = inbox.get_one(packs.at(place));
         }
         forward.flush(simd, &mut canvas);
         deferred.shade(simd, &mut canvas);
-        writer.write(simd, &canvas.region, canvas.varyings);
+        if canvas.outputs.color {
+            canvas.painter.resolve::<S, N>(simd, canvas.region.steps);
+        }
+        if has_effects {
+            effects::apply(simd, &mut canvas);
+        }
+        writer.write(simd, &canvas.region, canvas.painter.resolved(), &canvas.varyings);
     }
     Ok(())
 }

@@ -6,7 +6,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::fetch::Fetched;
+use super::{fetch::Fetched, tangents::Tangents};
 use crate::{
     pipeline::{View, polygon_pack::Mapping, span_pack::Triangle},
     shading::Needs,
@@ -22,15 +22,52 @@ pub(super) type Plane = [Floats; 3];
 pub(super) struct Planes {
     /// What the other planes are divided by, to correct for perspective.
     pub weight: Plane,
+    pub uvs: [UvPlanes; 2],
+    pub normal: [Plane; 3],
+    pub color: [Plane; 4],
+    pub tangents: Tangents,
+}
+
+/// The planes of one set of texture coordinates.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct UvPlanes {
     /// Less the first corner's. Differences keep their precision far from the origin.
     pub uv: [Plane; 2],
-    pub first_uv: [Floats; 2],
+    pub first: [Floats; 2],
     /// By the quotient rule, the square of the texels crossed in a step to the right is a quadratic
     /// in the row over the fourth power of the weight, and for a step down one in the column.
     /// These are the two quadratics, highest power first.
     pub footprint: [[Floats; 3]; 2],
-    pub normal: [Plane; 3],
-    pub color: [Plane; 4],
+}
+
+impl UvPlanes {
+    #[inline(always)]
+    fn build<S: Simd>(
+        &mut self,
+        corners: [Triple<S>; 2],
+        weights: &[Triple<S>; 3],
+        weight: Triple<S>,
+        texture_size: &[Floats; 2],
+    ) {
+        let [u, v] = each!(axis in [0, 1] => {
+            let [a, b, c] = corners[axis];
+            self.first[axis].store(a);
+            each!(term in [0, 1, 2] => {
+                let value = (b - a).fma(weights[1][term], (c - a) * weights[2][term]);
+                self.uv[axis][term].store(value);
+                value * texture_size[axis].load(a.simd)
+            })
+        });
+        // The cross product with the weight holds all the numerators of the derivatives.
+        let (u, v) = (cross(u, weight), cross(v, weight));
+        let [across, down] = &mut self.footprint;
+        for (quadratic, term) in [(across, 1), (down, 0)] {
+            quadratic[0].store(u[2].fma(u[2], v[2] * v[2]));
+            quadratic[1].store(u[2].fma(u[term], v[2] * v[term]) * -2.0);
+            quadratic[2].store(u[term].fma(u[term], v[term] * v[term]));
+        }
+    }
 }
 
 impl Planes {
@@ -59,24 +96,9 @@ impl Planes {
         for (stored, term) in self.weight.iter_mut().zip(weight) {
             stored.store(term);
         }
+        let uvs = each!(axis in [6, 7] => each!(corner in [0, 1, 2] => corners[corner][axis]));
         if needs.uv {
-            let [u, v] = each!(axis in [0, 1] => {
-                let [a, b, c] = each!(corner in [0, 1, 2] => corners[corner][6 + axis]);
-                self.first_uv[axis].store(a);
-                each!(term in [0, 1, 2] => {
-                    let value = (b - a).fma(weights[1][term], (c - a) * weights[2][term]);
-                    self.uv[axis][term].store(value);
-                    value * mapping.texture_size[axis].load(simd)
-                })
-            });
-            // The cross product with the weight holds all the numerators of the derivatives.
-            let (u, v) = (cross(u, weight), cross(v, weight));
-            let [across, down] = &mut self.footprint;
-            for (quadratic, term) in [(across, 1), (down, 0)] {
-                quadratic[0].store(u[2].fma(u[2], v[2] * v[2]));
-                quadratic[1].store(u[2].fma(u[term], v[2] * v[term]) * -2.0);
-                quadratic[2].store(u[term].fma(u[term], v[term] * v[term]));
-            }
+            self.uvs[0].build(uvs, &weights, weight, &mapping.texture_size);
         }
         if needs.normal {
             let flip = fetched.flags.load(simd) & Triangle::BACK;
@@ -90,11 +112,28 @@ impl Planes {
                 set_plane(&mut self.normal[axis], &weights, values);
             }
         }
-        if needs.color {
-            let colors = each!(corner in [0, 1, 2] => fields(simd, &fetched.colors[corner]));
-            for (channel, plane) in self.color.iter_mut().enumerate() {
-                set_plane(plane, &weights, each!(corner in [0, 1, 2] => colors[corner][channel]));
+        let mut second_uvs = uvs;
+        if needs.color || needs.second_uv {
+            let extras = each!(corner in [0, 1, 2] => fields(simd, &fetched.extras[corner]));
+            if needs.color {
+                for (channel, plane) in self.color.iter_mut().enumerate() {
+                    set_plane(
+                        plane,
+                        &weights,
+                        each!(corner in [0, 1, 2] => extras[corner][channel]),
+                    );
+                }
             }
+            if needs.second_uv {
+                second_uvs =
+                    each!(axis in [4, 5] => each!(corner in [0, 1, 2] => extras[corner][axis]));
+                self.uvs[1].build(second_uvs, &weights, weight, &mapping.texture_size);
+            }
+        }
+        if let Some(second) = needs.tangent {
+            let positions =
+                each!(corner in [0, 1, 2] => each!(axis in [0, 1, 2] => corners[corner][axis]));
+            self.tangents.build(simd, fetched, positions, if second { second_uvs } else { uvs });
         }
     }
 }
@@ -129,11 +168,6 @@ fn corner_weights<S: Simd>(
     let volume = a[2].fma(weights[0][2], b[2].fma(weights[1][2], c[2] * weights[2][2]));
     let per_volume = 1.0 / volume;
     each!(corner in [0, 1, 2] => each!(term in [0, 1, 2] => weights[corner][term] * per_volume))
-}
-
-#[inline(always)]
-fn cross<S: Simd>(a: [f32x16<S>; 3], b: [f32x16<S>; 3]) -> [f32x16<S>; 3] {
-    each!((i, j) in [(1, 2), (2, 0), (0, 1)] => a[i].fms(b[j], a[j] * b[i]))
 }
 
 #[inline(always)]

@@ -9,14 +9,13 @@ use super::coarse_depth::CoarseDepth;
 use crate::{
     Outputs,
     pipeline::{
-        BAND_ROWS, LANE_COLUMNS, LANE_ROWS, REGION_STEPS, REGION_WIDTH, STEP_WIDTH, TaskResult,
-        View, span_pack::Spans,
+        BAND_ROWS, LANE_COLUMNS, LANE_ROWS, REGION_STEPS, Raster, SAMPLES, STEP_WIDTH, TaskResult,
+        View, span_pack::Received,
     },
-    shading::Color,
     simd::*,
 };
 
-/// What is nearest so far in one step of the region.
+/// What is nearest so far at one sample of a step's pixels.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Nearest {
@@ -49,95 +48,115 @@ impl Nearest {
     }
 }
 
-pub(super) struct Region<'a, C: Color> {
-    /// The frame's pixel at the top left.
+/// A region with `N` samples in each pixel.
+pub(super) struct Region<'a, const N: usize> {
+    /// The raster's pixel at the top left.
     pub origin: [usize; 2],
-    /// The steps that lie within the frame.
+    /// The steps that lie within the raster.
     pub steps: usize,
+    /// Each step's samples in turn.
     pub nearest: &'a mut Depths,
-    pub coarse: CoarseDepth,
-    /// Empty if colour is not an output, and likewise for ids.
-    pub colors: &'a mut [C::Pixels],
+    pub coarse: CoarseDepth<N>,
+    /// Empty if ids are not an output.
     pub object_ids: &'a mut [Words],
 }
 
-impl<'a, C: Color> Region<'a, C> {
-    pub fn new(spe: &'a Spe, outputs: Outputs) -> TaskResult<Self> {
+impl<'a, const N: usize> Region<'a, N> {
+    pub fn new(spe: &'a Spe, raster: &Raster, outputs: Outputs) -> TaskResult<Self> {
         Ok(Self {
             origin: [0; 2],
             steps: 0,
             nearest: spe.alloc_one()?,
             coarse: CoarseDepth::default(),
-            colors: spe.alloc(usize::from(outputs.color) * REGION_STEPS)?,
-            object_ids: spe.alloc(usize::from(outputs.ids) * REGION_STEPS)?,
+            object_ids: spe.alloc(usize::from(outputs.ids) * raster.region_steps())?,
         })
     }
 
     #[inline(always)]
-    pub fn clear<S: Simd>(
-        &mut self,
-        simd: S,
-        view: &View,
-        origin: [usize; 2],
-        background: [u8; 4],
-    ) {
+    pub fn clear<S: Simd>(&mut self, simd: S, view: &View, origin: [usize; 2]) {
         self.origin = origin;
         self.coarse.forget();
-        self.steps = (view.size[0] as usize - origin[0]).min(REGION_WIDTH).div_ceil(STEP_WIDTH);
+        let width = (view.raster.size[0] as usize - origin[0]).min(view.raster.region_width);
+        self.steps = width.div_ceil(STEP_WIDTH);
         let far = i32x16::splat(simd, view.far_depth.to_bits() as i32);
-        for nearest in &mut self.nearest[..self.steps] {
+        let (used, spare) = self.nearest.split_at_mut(self.steps * N);
+        for nearest in used {
             nearest.depth.store(far);
             nearest.order.store(i32x16::splat(simd, NOTHING));
         }
-        // Nothing can win a step past the region's end.
+        // Nothing can win a step just past the region's end.
         let unbeatable = Nearest { depth: Ints([i32::MAX; LANES]), order: Ints([NOTHING; LANES]) };
-        self.nearest[self.steps..].fill(unbeatable);
-        let background = C::fill(simd, background);
-        self.colors.iter_mut().take(self.steps).for_each(|pixels| *pixels = background);
+        spare.iter_mut().take(3 * N).for_each(|nearest| *nearest = unbeatable);
+    }
+
+    #[inline(always)]
+    pub fn samples(&self, step: usize) -> &[Nearest; N] {
+        &self.nearest.as_chunks().0[step % (REGION_STEPS / N)]
+    }
+
+    #[inline(always)]
+    pub fn samples_mut(&mut self, step: usize) -> &mut [Nearest; N] {
+        &mut self.nearest.as_chunks_mut().0[step % (REGION_STEPS / N)]
     }
 }
 
 /// Walks one triangle's spans from left to right, a step at a time.
-pub(super) struct SpanWalk<S: Simd> {
+pub(super) struct SpanWalk<S: Simd, const N: usize> {
     pub steps: Range<usize>,
     pub order: i32x16<S>,
     /// Counted from each span's start, so that one comparison tests both ends. Both have their sign
     /// bit flipped, since not every level compares unsigned numbers.
-    along_span: i32x16<S>,
-    length: i32x16<S>,
+    along_span: [i32x16<S>; N],
+    length: [i32x16<S>; N],
     /// Depth is found afresh from the column, as adding it up would drift.
     column: f32x16<S>,
-    first_depth: f32x16<S>,
+    first_depth: [f32x16<S>; N],
     depth_per_column: f32x16<S>,
     nearest: f32x16<S>,
 }
 
-impl<S: Simd> SpanWalk<S> {
+impl<S: Simd, const N: usize> SpanWalk<S, N> {
     #[inline(always)]
-    pub fn new(simd: S, spans: &Spans) -> Self {
+    pub fn new(simd: S, received: Received, index: usize) -> Self {
+        let spans = &received.pack.spans[index];
         let plane = &spans.depth;
-        Self {
+        let start = i32x16::from_fn(simd, |lane| i32::MIN + (lane / BAND_ROWS) as i32);
+        let at_centres = LANE_ROWS.load(simd).fma(plane.per_row, plane.origin);
+        let mut walk = Self {
             steps: spans.triangle.steps(),
             order: i32x16::splat(simd, spans.triangle.order),
-            along_span: i32x16::from_fn(simd, |lane| i32::MIN + (lane / BAND_ROWS) as i32)
-                - widen_twice(simd, &spans.left),
-            length: widen_twice(simd, &spans.length) ^ i32::MIN,
+            along_span: [start; N],
+            length: [start; N],
             column: LANE_COLUMNS.load(simd),
-            first_depth: LANE_ROWS.load(simd).fma(plane.per_row, plane.origin),
+            first_depth: [at_centres; N],
             depth_per_column: f32x16::splat(simd, plane.per_column),
             nearest: f32x16::splat(simd, plane.nearest),
+        };
+        for (sample, &[right, down]) in SAMPLES[..N].iter().enumerate() {
+            let ends =
+                if sample == 0 { &spans.ends } else { &received.more_ends[index][sample - 1] };
+            walk.along_span[sample] -= widen_twice(simd, &ends.left);
+            walk.length[sample] = widen_twice(simd, &ends.length) ^ i32::MIN;
+            if N > 1 {
+                let row = f32x16::splat(simd, plane.per_row).fma(down, at_centres);
+                walk.first_depth[sample] = walk.depth_per_column.fma(right, row);
+            }
         }
+        walk
     }
 
-    /// The lanes of the next step that the triangle covers, and its depth there.
+    /// For each sample, the lanes of the next step that the triangle covers, and its depth there.
     #[inline(always)]
-    pub fn advance(&mut self) -> (mask32x16<S>, f32x16<S>) {
-        let step = (
-            self.along_span.simd_lt(self.length),
-            at_most(self.column.fma(self.depth_per_column, self.first_depth), self.nearest),
-        );
-        self.along_span += STEP_WIDTH as i32;
+    pub fn advance(&mut self) -> ([mask32x16<S>; N], [f32x16<S>; N]) {
+        let (mut lanes, mut depths) =
+            ([mask32x16::splat(self.order.simd, false); N], self.first_depth);
+        for sample in 0..N {
+            lanes[sample] = self.along_span[sample].simd_lt(self.length[sample]);
+            depths[sample] =
+                at_most(self.column.fma(self.depth_per_column, depths[sample]), self.nearest);
+            self.along_span[sample] += STEP_WIDTH as i32;
+        }
         self.column += STEP_WIDTH as f32;
-        step
+        (lanes, depths)
     }
 }

@@ -132,7 +132,7 @@ impl Filter<'_> {
             // Measured about the line of sight through the centre, which keeps it tight.
             let sideways = each!(i in [0, 1, 2] => middle.fms(w_gradient[i], gradient[i]));
             let reach = boxes.spread(sideways).fma(per_least_w, 1.0);
-            let (middle, last) = (middle + self.view.centre[axis], (self.view.size[axis] - 1) as f32);
+            let (middle, last) = (middle + self.view.centre[axis], (self.view.raster.size[axis] - 1) as f32);
             [at_most(at_least(middle - reach, 0.0), last), at_least(at_most(middle + reach, last), 0.0)]
         });
         let d = forms.at(Form::D, boxes.centre) + boxes.spread(placement.gradient(simd, Form::D));

@@ -10,6 +10,7 @@ mod packer;
 mod placement;
 mod project;
 mod select;
+mod subject;
 mod triangle_list;
 
 use std::ops::Range;
@@ -19,6 +20,7 @@ use facing::Facing;
 pub(crate) use packer::Output;
 use packer::Packer;
 pub(crate) use placement::{Boxes, Placement};
+pub(crate) use subject::Subject;
 
 use super::{
     TaskResult, View,
@@ -38,6 +40,7 @@ pub(crate) struct Input<'a> {
     pub view: &'a View,
     pub list: Ea<'a, DrawList>,
     pub share: &'a Share,
+    pub subject: Subject,
     /// Whether boxes outside the frustum are skipped.
     pub culling: bool,
     pub occlusion: Occlusion<'a>,
@@ -49,7 +52,7 @@ const OBJECTS_PER_TRANSFER: usize = 32;
 
 #[simd]
 pub(crate) fn run<S: Simd>(simd: S, spe: &Spe, input: Input, output: Output) -> TaskResult {
-    let Input { view, list, share, culling, occlusion } = input;
+    let Input { view, list, share, subject, culling, occlusion } = input;
     let objects = list.field(|list| &list.chunks[..]).at(share.chunk).field(|it| &it.objects[..]);
     let parts = list.field(|list| &*list.parts);
     let mut object_inbox = spe.inbox::<Object>(OBJECTS_PER_TRANSFER)?;
@@ -59,6 +62,7 @@ pub(crate) fn run<S: Simd>(simd: S, spe: &Spe, input: Input, output: Output) -> 
         spe,
         view,
         parts,
+        subject,
         culling,
         filter: occlusion.fetch(view, &mut occlusion_inbox),
         block_inbox: spe.inbox(1)?,
@@ -84,6 +88,7 @@ struct Task<'a> {
     spe: &'a Spe,
     view: &'a View,
     parts: Ea<'a, Parts>,
+    subject: Subject,
     culling: bool,
     filter: Filter<'a>,
     block_inbox: Inbox<'a, ClusterBlock>,
@@ -101,18 +106,18 @@ impl Task<'_> {
         first_order: u32,
         share_of_clusters: impl FnOnce(usize) -> Range<usize>,
     ) {
-        let placement = Placement::new(simd, self.view, object);
-        let alpha = if object.opacity < 1.0 { SurfaceAlpha::BLEND } else { part.alpha };
-        let invisible = object.opacity == 0.0 || object.opacity.is_nan();
-        if invisible || self.culling && !placement.sees_box(simd, part.centre, part.reach) {
+        let Some((alpha, two_sided)) = self.subject.treatment(object, part) else { return };
+        let placement = Placement::new(simd, self.view, object, part.space());
+        if self.culling && !placement.sees_box(simd, part.centre, part.reach) {
             return;
         }
         let blocks = clusters_of(self.parts, object.part, alpha).field(|it| &it.blocks[..]);
         let mine = share_of_clusters(blocks.len() * LANES);
         if self.filter.keeps_object(simd, &placement, part, alpha, mine.start == 0) {
-            let mirrored = self.packer.begin_object(object, part, &placement, alpha, first_order);
+            let mirrored =
+                self.packer.begin_object(object, part, &placement, (alpha, two_sided), first_order);
             let has_cones =
-                self.culling && part.two_sided == 0 && part.triangle_count >= TRIANGLES_WORTH_CONES;
+                self.culling && !two_sided && part.triangle_count >= TRIANGLES_WORTH_CONES;
             let facing = has_cones.then(|| Facing::new(&placement, mirrored));
             self.draw_clusters(simd, &placement, facing, object, alpha, mine);
         }

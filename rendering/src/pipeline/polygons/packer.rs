@@ -11,7 +11,7 @@ use super::{
     triangle_list::TriangleList,
 };
 use crate::{
-    Object,
+    Object, Space,
     draw_list::{Part, SurfaceAlpha},
     mesh::{Cluster, unpack_corners},
     pipeline::{
@@ -99,7 +99,7 @@ impl<'a> Packer<'a> {
         object: &Object,
         part: &Part,
         placement: &Placement,
-        alpha: SurfaceAlpha,
+        (alpha, two_sided): (SurfaceAlpha, bool),
         first_order: u32,
     ) -> bool {
         let (to_world, mirrored) = normal_rows(object);
@@ -116,12 +116,16 @@ impl<'a> Packer<'a> {
             padding: [0; 4],
         };
         writer.pack.instance = InstanceId::NONE;
-        writer.pack.two_sided = part.two_sided as u8;
+        writer.pack.two_sided = two_sided.into();
         writer.pack.mirrored = mirrored.into();
         writer.first_order = first_order + object.first_triangle;
         let ([a, b, c, constant], [x, y, z]) =
             (placement.forms.coefficients(Form::Near), part.centre);
-        writer.distance = a * x + b * y + c * z + constant;
+        writer.distance = match part.space() {
+            Space::World => a * x + b * y + c * z + constant,
+            Space::Backdrop => f32::INFINITY,
+            Space::Overlay => f32::NEG_INFINITY,
+        };
         mirrored
     }
 
@@ -184,12 +188,12 @@ impl<'a> Packer<'a> {
             if index < count {
                 let mut triangle = [ClipVertex::default(); 3];
                 for (corner, vertex) in triangle.iter_mut().zip(unpack_corners(corners)) {
-                    let values = homogeneous(simd, self.view, placement, positions, vertex / LANES);
+                    let values = homogeneous(simd, placement, positions, vertex / LANES);
                     corner.homogeneous = values.map(|value| value[vertex % LANES].into());
                     corner.original = Some(vertex);
                 }
                 self.writer.pack.clipped_corners = corners & !NEEDS_CLIPPING;
-                self.pack_polygon(simd, &Polygon::clip(triangle), lines, order);
+                self.pack_polygon(simd, &Polygon::clip(triangle), placement.near, lines, order);
             }
         }
     }
@@ -200,13 +204,14 @@ impl<'a> Packer<'a> {
         &mut self,
         simd: S,
         polygon: &Polygon,
+        near: f32,
         cluster_lines: usize,
         order: u32,
     ) {
         let Polygons { screen, selection } = &mut *self.piece;
         let (mut projected, mut fan) = ([Floats::default(); 3], Words::default());
         for (lane, corner) in polygon.corners().iter().enumerate() {
-            let Some(point) = corner.project(self.view.near) else { return };
+            let Some(point) = corner.project(near) else { return };
             (0..3).for_each(|axis| projected[axis].0[lane] = point[axis]);
             if lane >= 2 {
                 fan.0[lane - 2] = (lane as u32 - 1) << 6 | (lane as u32) << 12;

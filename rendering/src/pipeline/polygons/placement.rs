@@ -3,10 +3,10 @@
 //! The view's forms are carried into the object's own space, all at once, so that boxes need no
 //! transform and a vertex needs only one.
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec3, Vec3};
 
 use crate::{
-    Object,
+    Object, Space,
     mesh::ClusterBlock,
     pipeline::{
         View,
@@ -53,21 +53,30 @@ impl<S: Simd> Boxes<S> {
 
 pub(crate) struct Placement {
     pub forms: Forms,
+    /// As [`View::near`].
+    pub near: f32,
 }
 
 impl Placement {
     #[inline(always)]
-    pub fn new<S: Simd>(simd: S, view: &View, object: &Object) -> Self {
-        let [x, y, z, constant] = each!(column in [0, 1, 2, 3] => view.forms.0[column].load(simd));
+    pub fn new<S: Simd>(simd: S, view: &View, object: &Object, space: Space) -> Self {
+        let screen;
+        let (forms, eye, near) = if space == Space::World {
+            (&view.forms, view.eye, view.near)
+        } else {
+            screen = view.screen_forms(space);
+            (&screen, Vec3::ZERO, 0.0)
+        };
+        let [x, y, z, constant] = each!(column in [0, 1, 2, 3] => forms.0[column].load(simd));
         let [a, b, c] = object.rows;
         let mut forms = Forms::default();
         for axis in 0..3 {
             let column = x.fma(a[axis], y.fma(b[axis], z * c[axis]));
             forms.0[axis].store(column);
         }
-        let [dx, dy, dz] = [a[3] - view.eye.x, b[3] - view.eye.y, c[3] - view.eye.z];
+        let [dx, dy, dz] = [a[3] - eye.x, b[3] - eye.y, c[3] - eye.z];
         forms.0[3].store(x.fma(dx, y.fma(dy, z.fma(dz, constant))));
-        Self { forms }
+        Self { forms, near }
     }
 
     /// One form's coefficients of x, y and z, in every lane.

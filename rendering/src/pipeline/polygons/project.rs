@@ -17,7 +17,6 @@ pub(super) const GUARD_BAND: f32 = 32767.0;
 #[inline(always)]
 pub(super) fn homogeneous<S: Simd>(
     simd: S,
-    view: &View,
     placement: &Placement,
     positions: &[Words],
     line: usize,
@@ -26,7 +25,7 @@ pub(super) fn homogeneous<S: Simd>(
     let point = each!(axis in [0, 1, 2] => positions[axis * lines + line].load(simd).bitcast());
     let [x, y, w, d] =
         each!(form in [Form::X, Form::Y, Form::W, Form::D] => placement.forms.at(form, point));
-    [x, y, w, d, d.fma(-view.near, w)]
+    [x, y, w, d, d.fma(-placement.near, w)]
 }
 
 /// Writes the x, y and depth of a cluster's vertices. A vertex that needs clipping gets an x of
@@ -41,7 +40,7 @@ pub(super) fn project<S: Simd>(
 ) {
     let lines = positions.len() / 3;
     for line in 0..lines {
-        let [x, y, w, d, past_near] = homogeneous(simd, view, placement, positions, line);
+        let [x, y, w, d, past_near] = homogeneous(simd, placement, positions, line);
         let shrink = 1.0 / w;
         let (x, y) = (x * shrink, y * shrink);
         // A pixel short of the clipper's planes, so that it agrees that these are inside.

@@ -3,8 +3,9 @@
 use super::triangle_list::TriangleList;
 use crate::{
     pipeline::{
-        View,
+        Raster, View,
         polygon_pack::{PolygonPack, corner_values},
+        raster::SAMPLE_REACH,
     },
     simd::*,
 };
@@ -12,10 +13,19 @@ use crate::{
 /// Marks the corners of a triangle that has a vertex outside the near plane or the guard band.
 pub(super) const NEEDS_CLIPPING: u32 = 1 << 31;
 
-/// The first pixel centre at or after the least coordinate, and the first at or after the greatest.
+/// The first pixel with a sample at or after the least coordinate, and the first with none before
+/// the greatest.
 #[inline(always)]
-fn centres<S: Simd>([a, b, c]: [f32x16<S>; 3], side: u32) -> (f32x16<S>, f32x16<S>) {
-    (at_least(a.min(b).min(c).ceil(), 0.0), at_most(a.max(b).max(c).ceil(), side as f32))
+fn centres<S: Simd>(
+    [a, b, c]: [f32x16<S>; 3],
+    raster: &Raster,
+    axis: usize,
+) -> (f32x16<S>, f32x16<S>) {
+    let (mut least, mut most) = (a.min(b).min(c), a.max(b).max(c));
+    if raster.multisampled {
+        (least, most) = (least - SAMPLE_REACH, most + SAMPLE_REACH);
+    }
+    (at_least(least.ceil(), 0.0), at_most(most.ceil(), raster.size[axis] as f32))
 }
 
 /// Whether each triangle misses all of the 2×2 pixel centres from `first`. Half of the triangles
@@ -66,8 +76,8 @@ pub(super) fn select<S: Simd>(
         let y = corner_values(&screen[pack.vertex_lines.into()..], corners);
         // Rounding can turn a small area into zero, which is kept, but never changes its sign.
         let area = (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]);
-        let (left, right) = centres(x, view.size[0]);
-        let (top, bottom) = centres(y, view.size[1]);
+        let (left, right) = centres(x, &view.raster, 0);
+        let (top, bottom) = centres(y, &view.raster, 1);
         let clipped = area.is_nan() & corners.simd_ne(0);
         let seen = (area * facing).simd_ge(0.0) & left.simd_lt(right) & top.simd_lt(bottom);
         if !(seen | clipped).any_true() {
@@ -75,7 +85,7 @@ pub(super) fn select<S: Simd>(
         }
         let tiny = seen & (right - left).max(bottom - top).simd_le(2.0);
         let mut kept = seen | clipped;
-        if tiny.any_true() {
+        if tiny.any_true() && !view.raster.multisampled {
             kept = kept & !(tiny & misses_centres(x, y, [left, top], area)) | clipped;
         }
         let rows = (top.to_int::<i32x16<S>>() | bottom.to_int::<i32x16<S>>() << 16).bitcast();

@@ -8,7 +8,10 @@
 //! the ceiling, and leaves a margin of at least 2⁻³³ to any whole number. Near the frame, all the
 //! rounding comes to less than that, whether or not multiply-adds are fused.
 
-use crate::{pipeline::BAND_ROWS, simd::*};
+use crate::{
+    pipeline::{BAND_ROWS, raster::SAMPLES},
+    simd::*,
+};
 
 const TIE_BREAK: f64 = 1.0 / (1 << 17) as f64;
 
@@ -54,22 +57,27 @@ impl<S: Simd> Edge<S> {
     }
 
     #[inline(always)]
-    fn at(&self, row: usize) -> i32x16<S> {
-        self.slope.mul_add(self.slope.splat(row as f64), self.start).upper_words()
+    fn at(&self, row: f32) -> i32x16<S> {
+        self.slope.mul_add(self.slope.splat(row.into()), self.start).upper_words()
+    }
+
+    /// As it is seen from points that lie this far to the right of the pixels' centres.
+    #[inline(always)]
+    fn seen_from(&self, offset: f32) -> Self {
+        Self { start: self.start - self.start.splat(offset.into()), slope: self.slope }
     }
 }
 
-/// The spans of 16 pieces.
-pub(super) struct Ends<S: Simd> {
-    /// Each row's first column and its length, two rows to a word.
-    pub left: [u32x16<S>; BAND_ROWS / 2],
-    pub length: [u32x16<S>; BAND_ROWS / 2],
+/// The spans of 16 pieces, at `N` samples in each pixel.
+pub(super) struct Ends<S: Simd, const N: usize> {
+    /// For each sample, the rows' first columns and then their lengths, two rows to a word.
+    pub rows: [[u32x16<S>; BAND_ROWS]; N],
     /// The first and the last column of any row. The first is the greater if there are none.
     pub first: i32x16<S>,
     pub last: i32x16<S>,
 }
 
-impl<S: Simd> Ends<S> {
+impl<S: Simd, const N: usize> Ends<S, N> {
     #[inline(always)]
     pub fn new(x: [f32x16<S>; 3], y: [f32x16<S>; 3], top_row: f32x16<S>, width: u32) -> Self {
         let simd = top_row.simd;
@@ -88,21 +96,27 @@ impl<S: Simd> Ends<S> {
         let (zero, frame_end) =
             (i32x16::splat(simd, BIASED_ZERO), BIASED_ZERO + ((width as i32) << FRACTION_BITS));
         let none = u32x16::splat(simd, 0);
-        let (mut left, mut length) = ([none; BAND_ROWS / 2], [none; BAND_ROWS / 2]);
+        let mut rows = [[none; BAND_ROWS]; N];
         let (mut first, mut end) = (i32x16::splat(simd, i32::MAX), i32x16::splat(simd, 0));
-        for row in 0..BAND_ROWS {
-            let [long, upper, lower] = each!(edge in [&long, &upper, &lower] => edge.at(row));
-            // Beyond the middle corner a short edge leads away from the long one, on either side.
-            let from = long.min(upper.max(lower)).max(zero) >> FRACTION_BITS;
-            let to = long.max(upper.min(lower)).min(frame_end) >> FRACTION_BITS;
-            let covered = above.simd_le(row as f32) & below.simd_gt(row as f32) & from.simd_lt(to);
-            (first, end) =
-                (covered.select(first.min(from), first), covered.select(end.max(to), end));
-            let shift = 16 * (row as u32 % 2);
-            left[row / 2] |= (from.bitcast::<u32x16<S>>() & 0xffff) << shift;
-            length[row / 2] |= covered.select((to - from).bitcast(), none) << shift;
+        for (words, offset) in rows.iter_mut().zip(SAMPLES) {
+            let [right, down] = if N == 1 { [0.0; 2] } else { offset };
+            let edges = each!(edge in [&long, &upper, &lower] => edge.seen_from(right));
+            for row in 0..BAND_ROWS {
+                let y = row as f32 + down;
+                let [long, upper, lower] = each!(edge in [0, 1, 2] => edges[edge].at(y));
+                // Beyond the middle corner a short edge leads away from the long one, on either side.
+                let from = long.min(upper.max(lower)).max(zero) >> FRACTION_BITS;
+                let to = long.max(upper.min(lower)).min(frame_end) >> FRACTION_BITS;
+                let covered = above.simd_le(y) & below.simd_gt(y) & from.simd_lt(to);
+                (first, end) =
+                    (covered.select(first.min(from), first), covered.select(end.max(to), end));
+                let shift = 16 * (row as u32 % 2);
+                words[row / 2] |= (from.bitcast::<u32x16<S>>() & 0xffff) << shift;
+                words[(BAND_ROWS + row) / 2] |=
+                    covered.select((to - from).bitcast(), none) << shift;
+            }
         }
         let zero = BIASED_ZERO >> FRACTION_BITS;
-        Self { left, length, first: first - zero, last: end - (zero + 1) }
+        Self { rows, first: first - zero, last: end - (zero + 1) }
     }
 }

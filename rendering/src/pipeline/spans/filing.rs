@@ -14,8 +14,9 @@ use super::{
 use crate::{
     draw_list::SurfaceAlpha,
     pipeline::{
-        BAND_ROWS, REGION_WIDTH, STEP_WIDTH, TaskResult,
-        span_pack::{SpanPack, Spans, Triangle},
+        BAND_ROWS, Raster, STEP_WIDTH, TaskResult,
+        raster::{SAMPLE_REACH, SAMPLES},
+        span_pack::{MoreEnds, RowEnds, SpanPack, Spans, Triangle},
         stripe::Stripe,
     },
     simd::*,
@@ -25,8 +26,9 @@ use crate::{
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Records {
-    /// The first and the second half of each piece's [`Spans`], as they are in its first region.
-    halves: [[Words; 8]; 2],
+    /// The halves of each piece's [`Spans`], as they are in its first region: the second half, then
+    /// the ends at each sample.
+    halves: [[Words; 8]; 1 + SAMPLES.len()],
     /// The open pack of that region.
     pack: Ints,
     first: Ints,
@@ -36,54 +38,63 @@ struct Records {
 }
 
 impl Records {
-    /// Copies half by half: reading both halves back as one vector would stall on their stores.
     #[inline(always)]
-    fn copy_to(&self, lane: usize, spans: &mut Spans) {
-        let halves: &[[[u32; 8]; LANES]; 2] = bytemuck::cast_ref(&self.halves);
-        let [ends, rest]: &mut [[u32; 8]; 2] = bytemuck::cast_mut(spans);
-        *ends = halves[0][lane];
-        *rest = halves[1][lane];
+    fn half<T: Pod>(&self, index: usize, lane: usize) -> T {
+        let halves: &[[u32; 8]; LANES] = bytemuck::cast_ref(&self.halves[index]);
+        bytemuck::must_cast(halves[lane])
     }
 }
 
-pub(super) struct Filing<'a> {
+/// The addresses of a stripe's [`SpanBuffer`](crate::pipeline::span_pack::SpanBuffer).
+pub(super) struct Output<'a> {
+    pub packs: EaVec<'a, SpanPack>,
+    pub more_ends: EaVec<'a, MoreEnds>,
+}
+
+/// Files spans at `N` samples in each pixel.
+pub(super) struct Filing<'a, const N: usize> {
     spe: &'a Spe,
     stripe: &'a Stripe,
     width: u32,
+    region_width: usize,
     records: &'a mut [Records; QUEUE_LINES],
     /// While a pack is open, its `next` is where it will go itself.
     open: &'a mut [SpanPack],
-    output: EaVec<'a, SpanPack>,
+    more_ends: &'a mut [[MoreEnds; SpanPack::CAPACITY]],
+    output: Output<'a>,
     alpha: SurfaceAlpha,
     pack_count: u32,
 }
 
-impl<'a> Filing<'a> {
+impl<'a, const N: usize> Filing<'a, N> {
     pub fn new(
         spe: &'a Spe,
         stripe: &'a Stripe,
-        width: u32,
-        output: EaVec<'a, SpanPack>,
+        raster: &Raster,
+        output: Output<'a>,
     ) -> TaskResult<Self> {
         let open = spe.alloc::<SpanPack>(stripe.region_count())?;
         for (place, pack) in (0..).zip(open.iter_mut()) {
             (pack.count, pack.next) = (0, place);
         }
-        let (records, pack_count) = (spe.alloc_one()?, open.len() as u32);
         Ok(Self {
             spe,
             stripe,
-            width,
-            records,
+            width: raster.size[0],
+            region_width: raster.region_width,
+            records: spe.alloc_one()?,
+            more_ends: spe.alloc(if N == 1 { 0 } else { open.len() })?,
+            pack_count: open.len() as u32,
             open,
             output,
             alpha: SurfaceAlpha::OPAQUE,
-            pack_count,
         })
     }
 
-    pub fn pack_count(&self) -> usize {
-        self.pack_count as usize
+    /// What the packs so far take in main memory.
+    pub fn bytes(&self) -> usize {
+        let more_ends = (N - 1) * SpanPack::CAPACITY * size_of::<RowEnds>();
+        self.pack_count as usize * (size_of::<SpanPack>() + more_ends)
     }
 
     pub fn alpha(&self) -> SurfaceAlpha {
@@ -119,7 +130,7 @@ impl<'a> Filing<'a> {
             drawn &= drawn - 1;
             if narrow >> piece & 1 != 0 {
                 let index = self.records[piece / LANES].pack.0[piece % LANES];
-                self.push(index as usize, piece, |_| {});
+                self.push(index as usize, piece, 0, |_| {});
             } else {
                 self.file_across_regions(piece);
             }
@@ -133,7 +144,7 @@ impl<'a> Filing<'a> {
         let [order, instance, first_vertex, packed_corners] = pieces.triangle;
         let Stripe { bands, regions } = self.stripe;
         let top_row: f32x16<S> = ((band + bands.start as i32) * BAND_ROWS as i32).to_float();
-        let Ends { left, length, first, last } = Ends::new(x, y, top_row, self.width);
+        let Ends { rows, first, last } = Ends::<S, N>::new(x, y, top_row, self.width);
         let depth = DepthPlanes::new(corners, top_row);
 
         let area = depth.area.to_floats();
@@ -141,41 +152,44 @@ impl<'a> Filing<'a> {
         let drawn = first.simd_le(last) & area.simd_ne(0.0) & (two_sided | !back);
         let anchor = first & -(STEP_WIDTH as i32);
         let anchors: u16x32<S> = (anchor | anchor << 16).bitcast();
-        let [a, b, c, d] =
-            each!(pair in [0, 1, 2, 3] => (left[pair].bitcast::<u16x32<S>>() - anchors).bitcast());
+
         let origin = depth.at_left_edge + depth.per_column * anchor.to_float::<f32x16<S>>().into();
         let [origin, per_column, per_row] =
             each!(term in [origin, depth.per_column, depth.per_row] => term.to_floats());
         let across = at_least(per_column, 0.0).fma((last - anchor).to_float::<f32x16<S>>(), origin);
-        let nearest_in_box = at_least(per_row, 0.0).fma((BAND_ROWS - 1) as f32, across);
-        let halves = [
-            [a, b, c, d, length[0], length[1], length[2], length[3]],
-            [
-                origin.bitcast(),
-                per_column.bitcast(),
-                per_row.bitcast(),
-                at_most(nearest_in_box, z[0].max(z[1]).max(z[2])).bitcast(),
-                order,
-                back.select(instance | Triangle::BACK, instance),
-                first_vertex,
-                packed_corners | Triangle::pack_steps(first.bitcast::<u32x16<S>>(), last.bitcast()),
-            ],
+        let mut nearest_in_box = at_least(per_row, 0.0).fma((BAND_ROWS - 1) as f32, across);
+        if N > 1 {
+            nearest_in_box = (per_column.abs() + per_row.abs()).fma(SAMPLE_REACH, nearest_in_box);
+        }
+        let columns: [u32x16<S>; 2] = [first.bitcast(), last.bitcast()];
+        let rest = [
+            origin.bitcast(),
+            per_column.bitcast(),
+            per_row.bitcast(),
+            at_most(nearest_in_box, z[0].max(z[1]).max(z[2])).bitcast(),
+            order,
+            back.select(instance | Triangle::BACK, instance),
+            first_vertex,
+            packed_corners | Triangle::pack_steps(columns[0], columns[1], self.region_width),
         ];
 
         let records = &mut self.records[line];
-        for (lines, fields) in records.halves.iter_mut().zip(halves) {
-            for (line, pair) in lines.iter_mut().zip(to_records(fields)) {
-                line.store(pair);
+        store_records(&mut records.halves[0], rest);
+        for (lines, mut words) in records.halves[1..].iter_mut().zip(rows) {
+            for left in &mut words[..BAND_ROWS / 2] {
+                *left = (left.bitcast::<u16x32<S>>() - anchors).bitcast();
             }
+            store_records(lines, words);
         }
-        let region = first >> REGION_WIDTH.ilog2();
+        let shift = self.region_width.trailing_zeros();
+        let region = first >> shift;
         records.pack.store(band * regions.len() as i32 + region - regions.start as i32);
         records.first.store(first);
         records.last.store(last);
         records.depth_at_left_edge = depth.at_left_edge.to_array();
         records.depth_per_column = depth.per_column.to_array();
         let ours = region.simd_ge(regions.start as i32) & region.simd_lt(regions.end as i32);
-        (drawn.to_bitmask(), (ours & region.simd_eq(last >> REGION_WIDTH.ilog2())).to_bitmask())
+        (drawn.to_bitmask(), (ours & region.simd_eq(last >> shift)).to_bitmask())
     }
 
     #[inline(always)]
@@ -184,28 +198,40 @@ impl<'a> Filing<'a> {
         let regions = &self.stripe.regions;
         let [first, last] =
             [self.records[line].first.0[lane] as usize, self.records[line].last.0[lane] as usize];
-        let first_region = first / REGION_WIDTH;
-        for region in first_region.max(regions.start)..(last / REGION_WIDTH + 1).min(regions.end) {
-            let start = (first - first % STEP_WIDTH).max(region * REGION_WIDTH);
-            let end = last.min(start | (REGION_WIDTH - 1));
+        let (width, shift) = (self.region_width, self.region_width.trailing_zeros());
+        let first_region = first >> shift;
+        for region in first_region.max(regions.start)..((last >> shift) + 1).min(regions.end) {
+            let start = (first - first % STEP_WIDTH).max(region << shift);
+            let end = last.min(start | (width - 1));
             let moved = start - (first - first % STEP_WIDTH);
             let depth = self.records[line].depth_per_column[lane] * f64::from(start as i32);
             let depth = (self.records[line].depth_at_left_edge[lane] + depth) as f32;
             let index = self.records[line].pack.0[lane] + (region - first_region) as i32;
-            self.push(index as usize, piece, |spans| {
-                spans.left = spans.left.map(|left| left.wrapping_sub(moved as i16));
+            self.push(index as usize, piece, moved as i16, |spans| {
                 spans.depth.origin = depth;
-                spans.triangle.set_columns(start as u32, end as u32);
+                spans.triangle.set_columns(start as u32, end as u32, width);
             });
         }
     }
 
+    /// Files a piece whose first step in this region is `moved` columns from its very first.
     #[inline(always)]
-    fn push(&mut self, index: usize, piece: usize, adjust: impl FnOnce(&mut Spans)) {
+    fn push(&mut self, index: usize, piece: usize, moved: i16, adjust: impl FnOnce(&mut Spans)) {
+        let (records, lane) = (&self.records[piece / LANES], piece % LANES);
+        let ends = |sample: usize| {
+            let ends: RowEnds = records.half(1 + sample, lane);
+            RowEnds { left: ends.left.map(|left| left.wrapping_sub(moved)), ..ends }
+        };
         let pack = &mut self.open[index];
         let spans = &mut pack.spans[pack.count as usize];
-        self.records[piece / LANES].copy_to(piece % LANES, spans);
+        // Half by half: reading both halves back as one vector would stall on their stores.
+        let halves: &mut [RowEnds; 2] = bytemuck::cast_mut(spans);
+        halves[0] = ends(0);
+        halves[1] = records.half(0, lane);
         adjust(spans);
+        for sample in 1..N {
+            self.more_ends[index][pack.count as usize][sample - 1] = ends(sample);
+        }
         pack.count += 1;
         if pack.count as usize == SpanPack::CAPACITY {
             self.send_and_reopen(index);
@@ -223,7 +249,18 @@ impl<'a> Filing<'a> {
         let pack = &mut self.open[index];
         let place = std::mem::replace(&mut pack.next, next);
         pack.alpha = self.alpha;
-        self.spe.put_at(std::slice::from_ref(pack), &mut self.output, place as usize);
+        self.spe.put_at(std::slice::from_ref(pack), &mut self.output.packs, place as usize);
+        if N > 1 {
+            let ends = &self.more_ends[index][..pack.count as usize];
+            self.spe.put_at(ends, &mut self.output.more_ends, place as usize * SpanPack::CAPACITY);
+        }
         pack.count = 0;
+    }
+}
+
+#[inline(always)]
+fn store_records<S: Simd>(lines: &mut [Words; 8], fields: [u32x16<S>; 8]) {
+    for (line, pair) in lines.iter_mut().zip(to_records(fields)) {
+        line.store(pair);
     }
 }

@@ -11,14 +11,14 @@ mod order;
 mod pieces;
 
 use cerium_taskmanager::spe_sim::{EaVec, Inbox, Spe};
-use filing::Filing;
+use filing::{Filing, Output};
 use order::PackQueue;
 use pieces::PieceQueue;
 
 use super::{
     TaskResult, View,
     polygon_pack::{Batches, PolygonPack},
-    span_pack::SpanPack,
+    span_pack::SpanBuffer,
     stripe::Stripe,
 };
 use crate::simd::*;
@@ -27,10 +27,8 @@ pub(crate) struct Input<'a> {
     pub view: &'a View,
     pub batches: Batches<'a>,
     pub stripe: &'a Stripe,
-    /// The most SpanPacks that the stripe may take.
+    /// The most bytes that the stripe's spans may take.
     pub capacity: usize,
-    /// Whether blended packs are wanted.
-    pub blended: bool,
 }
 
 #[derive(PartialEq)]
@@ -40,18 +38,22 @@ pub(crate) enum Outcome {
     Overflow,
 }
 
+/// `N` is the number of samples in a pixel.
 #[simd]
-pub(crate) fn run<S: Simd>(
+pub(crate) fn run<S: Simd, const N: usize>(
     simd: S,
     spe: &Spe,
     input: Input,
-    scratch: EaVec<PolygonPack>,
-    output: EaVec<SpanPack>,
+    buffer: &mut SpanBuffer,
 ) -> TaskResult<Outcome> {
-    let Input { view, batches, stripe, capacity, blended } = input;
-    let mut packs = PackQueue::new(spe, batches, stripe.rows(), blended, scratch)?;
+    let SpanBuffer { packs, more_ends, blended } = buffer;
+    blended.clear();
+    let scratch = EaVec::new(blended);
+    let output = Output { packs: EaVec::new(packs), more_ends: EaVec::new(more_ends) };
+    let Input { view, batches, stripe, capacity } = input;
+    let mut packs = PackQueue::new(spe, batches, stripe.rows(), scratch)?;
     let mut inbox: Inbox<Words> = spe.inbox(PolygonPack::MAX_LINES)?;
-    let mut filing = Filing::new(spe, stripe, view.size[0], output)?;
+    let mut filing = Filing::<N>::new(spe, stripe, &view.raster, output)?;
     let (pieces, mut queued) = (spe.alloc_one::<PieceQueue>()?, 0);
 
     while let Some(packs) = packs.next_sorted() {
@@ -74,7 +76,7 @@ pub(crate) fn run<S: Simd>(
                     queued -= PieceQueue::FULL;
                 }
             }
-            if filing.pack_count() > capacity {
+            if filing.bytes() > capacity {
                 return Ok(Outcome::Overflow);
             }
         }

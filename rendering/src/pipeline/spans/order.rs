@@ -33,7 +33,6 @@ enum Round {
 pub(super) struct PackQueue<'a> {
     batches: Batches<'a>,
     rows: Rows,
-    blended: bool,
     round: Round,
     packs: &'a mut [PolygonPack],
     count: usize,
@@ -49,13 +48,11 @@ impl<'a> PackQueue<'a> {
         spe: &'a Spe,
         batches: Batches<'a>,
         rows: Rows,
-        blended: bool,
         listed: EaVec<'a, PolygonPack>,
     ) -> TaskResult<Self> {
         Ok(Self {
             batches,
             rows,
-            blended,
             round: Round::Solid { batch: 0, header: 0 },
             packs: spe.alloc(CAPACITY + HEADERS_PER_TRANSFER)?,
             count: 0,
@@ -98,7 +95,7 @@ impl<'a> PackQueue<'a> {
             }
             header = 0;
         }
-        if self.blended { Round::ListBlended } else { Round::Done }
+        Round::ListBlended
     }
 
     fn list_blended(&mut self) -> Round {

@@ -1,0 +1,124 @@
+//! Blurring a chart for every roughness.
+//!
+//! Each blur is a plain weighted sum over a chart just fine enough for its lobe. Sampling the lobe
+//! at random would leave blotches around a sun.
+
+use std::{
+    f32::consts::PI,
+    ops::{Mul, Sub},
+};
+
+use glam::Vec3;
+
+use super::chart::{Axis, Chart, direction};
+use crate::{Encoding, Sampler, Texture, Wrap};
+
+/// Where a lobe is cut off, in multiples of its width.
+const REACH: f32 = 7.0;
+
+pub(crate) struct Prefiltered {
+    /// In [`Decoding::Radiance`](crate::shading::Decoding::Radiance).
+    pub texture: Texture,
+    /// The footprint that chooses the last tapestry, whose lobe has a width of 1.
+    pub widest_footprint: f32,
+    /// What a matt white surface sends back: a constant, then the weights of the [`harmonics`].
+    pub harmonics: [[f32; 3]; 9],
+}
+
+impl Prefiltered {
+    pub(super) fn new(sharp: Chart) -> Self {
+        let last = sharp.width.ilog2() - 2;
+        let mut tapestries = vec![encode(&sharp)];
+        let (most_width, mut source) = ((sharp.width / 2).max(Chart::LEAST_WIDTH), sharp);
+        for level in 1..=last {
+            if source.width > Chart::LEAST_WIDTH {
+                source = source.halved();
+            }
+            let alpha = 1.0 / (1 << (last - level)) as f32;
+            // Twice the texels hide the creases of bilinear filtering, until the lobe is that wide.
+            let width = if alpha < 0.5 { most_width.min(2 * source.width) } else { source.width };
+            tapestries.push(encode(&blur(&source, width, alpha)));
+        }
+        let sampler = Sampler { wrap: [Wrap::Repeat, Wrap::Clamp], ..Sampler::default() };
+        Self {
+            texture: Texture::from_tapestries(&tapestries, Encoding::Linear, sampler),
+            widest_footprint: (1 << (2 * last)) as f32,
+            harmonics: project(&source),
+        }
+    }
+}
+
+/// The spherical harmonics of the first and the second degree, less their constant factors.
+#[inline(always)]
+pub(crate) fn harmonics<T>([x, y, z]: [T; 3]) -> [T; 8]
+where
+    T: Copy + Mul<Output = T> + Sub<Output = T> + Sub<f32, Output = T>,
+{
+    [x, y, z, x * y, y * z, z * x, y * y - 1.0 / 3.0, x * x - z * z]
+}
+
+fn project(chart: &Chart) -> [[f32; 3]; 9] {
+    // Each factor squared, times 4π, times what a cosine lobe passes of that degree.
+    const GAINS: [f32; 9] = [1.0, 2.0, 2.0, 2.0, 3.75, 3.75, 3.75, 2.8125, 0.9375];
+    let (columns, rows) = (Axis::columns(chart.width), Axis::rows(chart.width));
+    let weighted = |index: usize| {
+        let (x, y) = (index % chart.width, index / chart.width);
+        (
+            columns.extents[x] * rows.extents[y] / (4.0 * PI),
+            direction(columns.middles[x], rows.middles[y]),
+        )
+    };
+    let texels = || chart.texels.iter().enumerate().map(|(index, &light)| (light, weighted(index)));
+    let mut sums = [Vec3::ZERO; 9];
+    sums[0] = texels().map(|(light, (share, _))| light * share).sum();
+    // With the mean taken out first, an even light has no other term, however coarse the chart.
+    for (light, (share, direction)) in texels() {
+        for (index, term) in (1..).zip(harmonics(direction.into())) {
+            sums[index] += (light - sums[0]) * (share * term);
+        }
+    }
+    std::array::from_fn(|index| (sums[index] * GAINS[index]).into())
+}
+
+/// The light that a GGX lobe gathers around each texel of a chart of this width.
+fn blur(source: &Chart, width: usize, alpha: f32) -> Chart {
+    let least_cosine = libm::cosf((REACH * alpha).min(PI / 2.0));
+    let lobe = |cosine: f32| {
+        let spread = (1.0 + cosine) / 2.0 * (alpha * alpha - 1.0) + 1.0;
+        (cosine - least_cosine) / (spread * spread)
+    };
+    let (columns, rows) = (Axis::columns(source.width), Axis::rows(source.width));
+    let (longitudes, latitudes) = (Axis::columns(width).middles, Axis::rows(width).middles);
+    let mut texels = vec![Vec3::ZERO; width * width / 2];
+    for (x, longitude) in longitudes.iter().enumerate() {
+        // From the nearest longitude on, so that each row can stop at the lobe's edge.
+        let mut around: Vec<_> =
+            columns.middles.iter().map(|it| it.dot(*longitude)).zip(0..).collect();
+        around.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (y, latitude) in latitudes.iter().enumerate() {
+            let (mut light, mut total) = (Vec3::ZERO, 0.0);
+            for (row, lights) in source.texels.chunks(source.width).enumerate() {
+                let terms = rows.middles[row] * latitude;
+                let cosines =
+                    around.iter().map(|&(near, column)| (terms.x * near + terms.y, column));
+                for (cosine, column) in cosines.take_while(|&(cosine, _)| cosine > least_cosine) {
+                    let weight = lobe(cosine) * columns.extents[column] * rows.extents[row];
+                    light += lights[column] * weight;
+                    total += weight;
+                }
+            }
+            texels[y * width + x] = light / total;
+        }
+    }
+    Chart { width, texels }
+}
+
+fn encode(chart: &Chart) -> ([u32; 2], Vec<[u8; 4]>) {
+    let texel = |light: &Vec3| {
+        // The power of two that leaves the brightest channel between 128 and 256.
+        let exponent = (light.max_element().to_bits() >> 23).max(27) - 7;
+        let [r, g, b] = (*light / f32::from_bits(exponent << 23) + 0.5).to_array();
+        [r as u8, g as u8, b as u8, exponent as u8]
+    };
+    ([chart.width as u32, chart.width as u32 / 2], chart.texels.iter().map(texel).collect())
+}

@@ -1,0 +1,153 @@
+//! Shading once for each triangle in a pixel, when a pixel has several samples.
+//!
+//! A step along an edge belongs to several triangles at once, so it cannot hold its own attributes.
+//! Instead each triangle's part of a step goes into the first vector that has those lanes free. No
+//! lane moves, so this costs no permute, and the two sides of an edge mostly fill each other's gaps.
+
+use super::{
+    Canvas,
+    interpolate::{Interpolator, with_constant_needs, write_detail},
+};
+use crate::{
+    pipeline::{LANE_COLUMNS, LANE_ROWS, SAMPLES, STEP_WIDTH, span_pack::Triangle},
+    shading::{Detail, Fragment, MAX_FRAGMENTS, Needs, Stroke, Varying},
+    simd::*,
+};
+
+const MAX_STROKES: usize = 128;
+
+/// One surface's fragments, on their way to being painted.
+pub(super) struct Gathering {
+    /// The lanes in use in each slot of the varyings.
+    used: [u16; MAX_FRAGMENTS],
+    strokes: [Stroke; MAX_STROKES],
+    count: usize,
+}
+
+impl Default for Gathering {
+    fn default() -> Self {
+        Self { used: [0; MAX_FRAGMENTS], strokes: [Stroke::default(); MAX_STROKES], count: 0 }
+    }
+}
+
+impl Gathering {
+    /// Interpolates triangles that have been set up, wherever they own a sample.
+    #[simd]
+    pub fn gather<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        canvas: &mut Canvas<N>,
+        triangles: &[Triangle],
+        needs: Needs,
+    ) {
+        let slots = u16x32::from_fn(simd, |slot| slot as u16);
+        let mut used = u16x32::load_array_ref(simd, &self.used);
+        with_constant_needs!(needs => {
+            for (lane, triangle) in triangles.iter().enumerate() {
+                let interpolator = Interpolator::new(simd, canvas.planes, lane, needs);
+                let order = i32x16::splat(simd, triangle.order);
+                let mut column = interpolator.first_column(triangle);
+                for step in triangle.steps() {
+                    let mut samples = [mask32x16::splat(simd, false); N];
+                    for (owned, nearest) in samples.iter_mut().zip(canvas.region.samples(step)) {
+                        *owned = nearest.order.load(simd).simd_eq(order);
+                    }
+                    let owned = any_sample(samples);
+                    let bits = owned.to_bitmask() as u16;
+                    if bits != 0 {
+                        let free = (used & bits).simd_eq(0).to_bitmask();
+                        let mut slot = free.trailing_zeros() as usize;
+                        if free == 0 || self.count == MAX_STROKES {
+                            used.store_array(&mut self.used);
+                            self.paint(simd, canvas);
+                            (used, slot) = (u16x32::splat(simd, 0), 0);
+                        }
+                        used = slots.simd_eq(slot as u16).select(used | bits, used);
+                        self.strokes[self.count % MAX_STROKES] = stroke(slot, step, samples);
+                        self.count += 1;
+
+                        let Canvas { region, planes, varyings, .. } = &mut *canvas;
+                        let (varying, detail) = (&mut varyings.basic[slot], &mut varyings.details[slot]);
+                        interpolator.write(column, Some(owned), varying);
+                        if needs.detail() {
+                            write_detail(planes, lane, needs, column, owned, detail);
+                        }
+                        if needs.depth {
+                            let mut depths = [column; N];
+                            for (depth, nearest) in depths.iter_mut().zip(region.samples(step)) {
+                                *depth = nearest.depth.load(simd).bitcast();
+                            }
+                            write_sample(step, samples, depths, varying, detail);
+                        }
+                    }
+                    column += STEP_WIDTH as f32;
+                }
+            }
+        });
+        used.store_array(&mut self.used);
+    }
+
+    /// Paints what has been gathered.
+    #[simd]
+    pub fn paint<S: Simd, const N: usize>(&mut self, simd: S, canvas: &mut Canvas<N>) {
+        let used = std::mem::take(&mut self.used);
+        let strokes = &self.strokes[..std::mem::take(&mut self.count)];
+        let fragments: [Fragment; MAX_FRAGMENTS] =
+            std::array::from_fn(|slot| Fragment { slot: slot as u8, step: 0, lanes: used[slot] });
+        let count = u16x32::load_array_ref(simd, &used).simd_ne(0).to_bitmask().count_ones();
+        if count > 0 {
+            canvas.painter.paint(
+                simd,
+                &fragments[..count as usize],
+                strokes,
+                &canvas.varyings,
+                None,
+            );
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn any_sample<S: Simd, const N: usize>(samples: [mask32x16<S>; N]) -> mask32x16<S> {
+    let mut any = samples[0];
+    for &lanes in &samples[1..] {
+        any |= lanes;
+    }
+    any
+}
+
+#[inline(always)]
+pub(super) fn stroke<S: Simd, const N: usize>(
+    fragment: usize,
+    step: usize,
+    samples: [mask32x16<S>; N],
+) -> Stroke {
+    let mut stroke = Stroke { fragment: fragment as u8, step: step as u8, ..Stroke::default() };
+    for (bits, lanes) in stroke.lanes.iter_mut().zip(samples) {
+        *bits = lanes.to_bitmask() as u16;
+    }
+    stroke
+}
+
+/// Places each pixel at the first of its `samples`. Its centre may be off the triangle, and a
+/// position there would be in the wrong shadow.
+#[inline(always)]
+pub(super) fn write_sample<S: Simd, const N: usize>(
+    step: usize,
+    samples: [mask32x16<S>; N],
+    depths: [f32x16<S>; N],
+    varying: &mut Varying,
+    detail: &mut Detail,
+) {
+    let simd = depths[0].simd;
+    let centre = [LANE_COLUMNS.load(simd) + (step * STEP_WIDTH) as f32, LANE_ROWS.load(simd)];
+    let mut depth = varying.depth.load(simd);
+    let mut place = each!(axis in [0, 1] => detail.sample[axis].load(simd));
+    for sample in (0..N).rev() {
+        let lanes = samples[sample];
+        depth = lanes.select(depths[sample], depth);
+        place = each!(i in [0, 1] => lanes.select(centre[i] + SAMPLES[sample][i], place[i]));
+    }
+    varying.depth.store(depth);
+    store_all(&mut detail.sample, place);
+}

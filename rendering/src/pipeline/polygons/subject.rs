@@ -1,0 +1,34 @@
+//! Which objects a pass draws, and how it treats their alpha.
+
+use crate::{
+    Object,
+    draw_list::{Part, SurfaceAlpha},
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Subject {
+    /// All that is seen.
+    Everything,
+    /// What has a depth. A blended surface counts wherever its alpha is at least a half.
+    Solids,
+    /// Those solids that cast shadows, from either side.
+    Casters,
+}
+
+impl Subject {
+    /// What an object's alpha means and whether its back is drawn; or nothing, if it is left out.
+    #[inline(always)]
+    pub(super) fn treatment(self, object: &Object, part: &Part) -> Option<(SurfaceAlpha, bool)> {
+        let two_sided = part.two_sided != 0;
+        let (wanted, two_sided) = match self {
+            Self::Everything => {
+                let alpha = if object.opacity < 1.0 { SurfaceAlpha::BLEND } else { part.alpha };
+                return (object.opacity > 0.0).then_some((alpha, two_sided));
+            }
+            Self::Solids => (part.solid, two_sided),
+            Self::Casters => (part.casts_shadows, true),
+        };
+        let alpha = if part.alpha == SurfaceAlpha::BLEND { SurfaceAlpha::MASK } else { part.alpha };
+        (wanted != 0 && object.opacity >= 0.5).then_some((alpha, two_sided))
+    }
+}

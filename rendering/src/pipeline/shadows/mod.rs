@@ -1,0 +1,133 @@
+//! Shadow maps: each is one more pass of the three tasks, which keeps only depth.
+//!
+//! A sun has [`cascades`], a spot one map, and a point light the six faces of a cube. Shading treats
+//! them all alike: a point is looked up in the first of its light's maps that holds it.
+
+mod cascades;
+mod extent;
+mod lamps;
+
+use std::sync::Arc;
+
+use extent::Extent;
+
+use super::{
+    Raster, View,
+    pool::{Pool, Pooled},
+};
+use crate::{
+    Camera, DrawList, Frame, LightKind, Outputs,
+    frame::{Layer, Target},
+    shading::ShadowRecord,
+};
+
+/// A square of depths, in rows.
+#[derive(Default)]
+pub(crate) struct ShadowMap(Option<Target<'static>>);
+
+impl ShadowMap {
+    fn reset(&mut self, side: u32) {
+        match &mut self.0 {
+            Some(target) if target.layout.size == [side; 2] => target.unseal(),
+            other => {
+                let frame =
+                    Frame::with_outputs(side, side, Outputs { depth: true, ..Outputs::default() });
+                *other = Some(Target::new(frame.expect("a map is smaller than the largest frame")));
+            }
+        }
+    }
+
+    #[inline]
+    pub fn target(&self) -> &Target<'static> {
+        self.0.as_ref().expect("a map is reset before it is used")
+    }
+
+    /// The bits of the depths, once they are all drawn.
+    #[inline]
+    pub fn texels(&self) -> &[u32] {
+        bytemuck::cast_slice(self.target().seal(Layer::Depth))
+    }
+}
+
+/// All of a frame's maps.
+#[derive(Default)]
+pub(crate) struct ShadowMaps {
+    pub maps: Vec<Arc<Pooled<ShadowMap>>>,
+    /// One for each map.
+    records: Vec<ShadowRecord>,
+    /// Where each light's maps start and end.
+    lights: Vec<[u32; 2]>,
+}
+
+impl ShadowMaps {
+    /// Chooses the maps for a frame of this size, and returns them with the view to draw each from.
+    pub fn plan(
+        list: &DrawList,
+        size: [u32; 2],
+        pool: &Pool<ShadowMap>,
+    ) -> (Self, Vec<(View, Arc<Pooled<ShadowMap>>)>) {
+        let (mut plan, mut passes) = (Self::default(), Vec::new());
+        let view = View::new(&list.camera, Raster::plain(size));
+        let Some(extent) = Extent::of(list, &view) else { return (plan, passes) };
+        let casting = list.lights.iter().enumerate();
+        let casting = casting.filter(|(_, light)| light.shadows && extent.may_be_lit(light, &view));
+        let casting: Vec<_> = casting.take(DrawList::MAX_SHADOWED_LIGHTS).collect();
+        // Many lights share the texels that a few would have.
+        let texels = size[0] as f32 * size[1] as f32 / (casting.len() as f32).sqrt();
+
+        plan.lights.resize(list.lights.len(), [0; 2]);
+        for (index, light) in casting {
+            let first = plan.maps.len() as u32;
+            let (cameras, side) = match light.kind {
+                LightKind::Directional { direction } => {
+                    cascades::fit(direction, &extent, &view, texels)
+                }
+                kind => lamps::fit(kind, &extent, texels),
+            };
+            for camera in cameras.iter().filter(|camera| camera.validate().is_ok()) {
+                passes.push(plan.add(camera, side, &view, pool));
+            }
+            plan.lights[index] = [first, plan.maps.len() as u32];
+        }
+        (plan, passes)
+    }
+
+    fn add(
+        &mut self,
+        camera: &Camera,
+        side: u32,
+        frame: &View,
+        pool: &Pool<ShadowMap>,
+    ) -> (View, Arc<Pooled<ShadowMap>>) {
+        let (view, mut map) = (View::new(camera, Raster::plain([side; 2])), pool.take());
+        map.reset(side);
+        let map = Arc::new(map);
+        self.records.push(ShadowRecord::new(&view, frame.eye));
+        self.maps.push(map.clone());
+        (view, map)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.maps.is_empty()
+    }
+
+    #[inline]
+    pub fn records(&self) -> &[ShadowRecord] {
+        &self.records
+    }
+
+    pub fn of_light(&self, index: usize) -> [u32; 2] {
+        self.lights.get(index).copied().unwrap_or_default()
+    }
+}
+
+/// The side of a map with about this many texels. Small maps cost next to nothing, so get more.
+fn side_for(texels: f32) -> u32 {
+    let side = texels.sqrt();
+    (side.max((side * 768.0).sqrt()) as u32).clamp(128, 4096).next_multiple_of(64)
+}
+
+/// What a map's width is multiplied by, so that all it should hold lies within its margin.
+fn with_margin(side: u32) -> f32 {
+    side as f32 / (side - 2 * (ShadowRecord::MARGIN + 2)) as f32
+}

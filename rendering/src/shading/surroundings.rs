@@ -1,0 +1,54 @@
+//! The environment as one frame sees it.
+
+use cerium_taskmanager::spe_sim::Ea;
+
+use super::{Coordinates, Lighting};
+use crate::{
+    Texture,
+    environment::{Prefiltered, harmonics, to_map},
+    simd::*,
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings<'a> {
+    environment: &'a Prefiltered,
+    heading: [f32; 2],
+}
+
+impl<'a> Surroundings<'a> {
+    /// Only PBR shading has any.
+    #[inline(always)]
+    pub fn of(lighting: &'a Lighting) -> Option<Self> {
+        Some(Self { environment: lighting.environment.as_deref()?, heading: lighting.heading })
+    }
+
+    #[inline(always)]
+    pub fn texture(self) -> Ea<'a, Texture> {
+        Ea::new(&self.environment.texture)
+    }
+
+    /// Finds where the texture holds the light from a direction, blurred by a GGX lobe this wide.
+    #[inline(always)]
+    pub fn place<S: Simd>(self, direction: Triple<S>, alpha: f32x16<S>, place: &mut Coordinates) {
+        store_all(&mut place.uv, to_map(self.turn(direction)));
+        place.footprint.store(alpha * alpha * self.environment.widest_footprint);
+    }
+
+    /// What a matt white surface with this unit normal sends back.
+    #[inline(always)]
+    pub fn scattered<S: Simd>(self, normal: Triple<S>) -> Triple<S> {
+        let [constant, weights @ ..] = &self.environment.harmonics;
+        let mut sum = splat_triple(normal[0].simd, *constant);
+        let terms = harmonics(self.turn(normal));
+        for term in 0..terms.len() {
+            sum = each!(i in [0, 1, 2] => terms[term].fma(weights[term][i], sum[i]));
+        }
+        each!(i in [0, 1, 2] => at_least(sum[i], 0.0))
+    }
+
+    #[inline(always)]
+    fn turn<S: Simd>(self, [x, y, z]: Triple<S>) -> Triple<S> {
+        let [cosine, sine] = self.heading;
+        [x.fma(cosine, z * sine), y, z.fms(cosine, x * sine)]
+    }
+}
