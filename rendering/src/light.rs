@@ -44,6 +44,16 @@ pub enum LightKind {
 }
 
 impl Light {
+    /// Parallel rays that cast shadows.
+    pub fn sun(color: Vec3, direction: Vec3) -> Self {
+        Self { color, kind: LightKind::Directional { direction }, shadows: true }
+    }
+
+    /// A point light at the origin, without shadows.
+    pub fn point(color: Vec3, range: f32) -> Self {
+        Self { color, kind: LightKind::Point { position: Vec3::ZERO, range }, shadows: false }
+    }
+
     /// Lights for a scene that has none: a key from over the camera's left shoulder, and a weak
     /// fill from its right unless there is an environment to do that.
     pub fn default_rig(camera: &Camera, shading: Shading) -> Vec<Light> {

@@ -19,7 +19,7 @@ pub(super) fn decode<S: Simd>(fine: Texels<S>) -> Texels<S> {
     const SLOPE: i32 = 2536;
     const TOE_END: i32 = 1328;
     let simd = fine.0[0].simd;
-    let alpha = i16::MAX.into();
+    let alpha = i32::from(i16::MAX);
     Texels(each!((half, high) in [(0, [SLOPE, TOE_END]), (1, [alpha; 2])] => {
         let [slope, toe_end]: [i16x32<S>; 2] = each!((i, low) in [(0, SLOPE), (1, TOE_END)] => {
             i32x16::splat(simd, low | high[i] << 16).bitcast()
