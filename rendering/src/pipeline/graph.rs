@@ -19,7 +19,7 @@ use super::{
     pass::{After, Goal, Pass, Scene, Settings},
     polygon_pack::Batch,
     pool::{Pool, Pooled, Slot},
-    shadows::ShadowMap,
+    shadows::{ShadowMap, ShadowPass},
 };
 use crate::{
     Antialiasing, DrawList, Options, Outputs, Result, Shading,
@@ -137,7 +137,7 @@ impl Pipeline {
         &self,
         spawner: &Spawner<'a>,
         scene: &Arc<Scene<'a>>,
-        maps: Vec<(View, Arc<Pooled<ShadowMap>>)>,
+        maps: Vec<ShadowPass>,
     ) -> Vec<TaskId> {
         let draw = |(view, map)| {
             let batches = self.shadow_batches.take();

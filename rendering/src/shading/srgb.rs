@@ -31,10 +31,10 @@ pub(super) fn decode<S: Simd>(fine: Texels<S>) -> Texels<S> {
     }))
 }
 
-/// From linear light to a level from 0 to 255, to a fifth of one.
+/// From linear light to a level from 0 to 255, to a third of one.
 #[inline(always)]
 pub(super) fn encode<S: Simd>(linear: f32x16<S>) -> f32x16<S> {
-    const IN_THE_ROOT: [f32; 5] = [-78.949_67, 214.936_66, -240.962_1, 369.221_83, -9.436_902];
+    const IN_THE_ROOT: [f32; 5] = [-78.759_07, 214.936_66, -240.962_1, 369.221_83, -9.436_902];
     let linear = saturate(linear);
     let toe = linear * (12.92 * 255.0);
     linear.simd_le(0.003_130_8).select(toe, polynomial(IN_THE_ROOT, linear.sqrt()))

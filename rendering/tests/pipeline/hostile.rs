@@ -109,7 +109,7 @@ fn the_picture_does_not_depend_on_the_scale_of_the_scene() {
     let picture = |scale: f32| {
         let pose = Affine3A::from_translation(Vec3::Z * 2.0 * scale);
         let mut list = list_of(Camera { pose, ..wide_camera(0.1 * scale, 9.0 * scale) }, []);
-        list.lights = Light::default_rig(&list.camera);
+        list.lights = Light::default_rig(&list.camera, list.look.shading);
         let material = Material {
             unlit: false,
             ..textured([8, 8], &Random(1).texels([8, 8]), Sampler::default())

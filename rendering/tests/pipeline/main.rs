@@ -1,5 +1,6 @@
 //! The pipeline, through its public interface, against independent answers.
 
+mod antialiasing;
 mod blending;
 mod coverage;
 mod frames;
@@ -8,9 +9,13 @@ mod lighting;
 mod memory;
 mod meshes;
 mod occlusion;
+mod pbr;
+mod programs;
 mod reference;
 mod same_bytes;
 mod scenes;
+mod screen;
+mod shadows;
 mod support;
 mod tapestries;
 mod texturing;

@@ -1,9 +1,16 @@
 //! One picture, whatever draws it. The hashes are the same on every machine.
 
-use cerium_rendering::*;
+use cerium_rendering::{
+    glam::{Affine3A, Vec3},
+    *,
+};
 use cerium_taskmanager::MemoryModel;
 
-use crate::{scenes::*, support::*};
+use crate::{
+    programs::{Glossy, Vignette},
+    scenes::*,
+    support::*,
+};
 
 const SIZE: [u32; 2] = [531, 203];
 
@@ -25,9 +32,11 @@ fn renderers() -> Vec<(String, Renderer)> {
 
 #[track_caller]
 fn assert_drawn_as(list: &DrawList, expected: u64) {
-    let found = hash(&draw(list, SIZE));
+    // Shadows and samples multiply the work, which emulators feel.
+    let size = if list.look.shadows { [275, 61] } else { SIZE };
+    let found = hash(&draw(list, size));
     for (way, mut renderer) in renderers() {
-        assert!(hash(&draw_with(&mut renderer, list, SIZE)) == found, "it differs with {way}");
+        assert!(hash(&draw_with(&mut renderer, list, size)) == found, "it differs with {way}");
     }
     assert!(found == expected, "the hash is {found:#018x}, not {expected:#018x}");
 }
@@ -45,6 +54,52 @@ fn with_local_lights() {
 #[test]
 fn orthographic() {
     assert_drawn_as(&medley(3, ORTHOGRAPHIC, true), 0x47e2_316f_49b1_73eb);
+}
+
+/// The medley with shadows, fog, many lights, a program, an effect and the other ways to blend.
+fn dressed(seed: u64, shading: Shading, antialiasing: Antialiasing) -> DrawList {
+    let (mut list, mut random) = (medley(seed, PERSPECTIVE, true), Random(seed));
+    let fog = Some(Fog { color: [32, 48, 64], start: 8.0, end: 30.0 });
+    let effects = vec![Program::new(Vignette, [])];
+    list.look = Look { shading, antialiasing, shadows: true, fog, effects, ..list.look };
+    list.lights.extend((0..20).map(|_| Light {
+        kind: LightKind::Point { position: random.vector(4.0) - 7.0 * Vec3::Z, range: 2.0 },
+        ..Light::point(random.vector(1.0).abs(), 2.0)
+    }));
+    let program = Some(Program::new(
+        Glossy,
+        list.parts.material(list.objects().next().unwrap().part()).normal_map.clone(),
+    ));
+    let materials = [
+        Material { program, ..Material::default() },
+        Material { alpha: AlphaMode::Add, ..flat([0.5, 0.2, 0.0, 0.5]) },
+        Material { alpha: AlphaMode::Multiply, ..flat([0.0, 0.9, 0.4, 0.8]) },
+    ];
+    for (x, material) in [-2.0, 0.0, 2.0].into_iter().zip(materials) {
+        let place = Affine3A::from_translation(Vec3::new(x, -1.0, -4.0));
+        add(&mut list, ball(9, false, &mut random), material, |part| Object::new(part, place));
+    }
+    list
+}
+
+#[test]
+fn with_everything_under_lambert() {
+    assert_drawn_as(&dressed(7, Shading::Lambert, Antialiasing::Off), 0x1);
+}
+
+#[test]
+fn with_everything_under_lambert_multisampled() {
+    assert_drawn_as(&dressed(8, Shading::Lambert, Antialiasing::Msaa4), 0x2);
+}
+
+#[test]
+fn with_everything_under_pbr_multisampled() {
+    assert_drawn_as(&dressed(9, Shading::Pbr, Antialiasing::Msaa4), 0x3);
+}
+
+#[test]
+fn with_everything_under_pbr_supersampled() {
+    assert_drawn_as(&dressed(10, Shading::Pbr, Antialiasing::Ssaa4), 0x4);
 }
 
 #[test]
@@ -78,10 +133,8 @@ fn from_a_meshs_own_geometry() {
     let mut random = Random(6);
     let mesh = Mesh::new(ball(100, true, &mut random)).unwrap();
     let [first, second] = [ball(100, true, &mut Random(6)), mesh.geometry()].map(|geometry| {
-        let camera = Camera {
-            pose: glam::Affine3A::from_translation(glam::Vec3::Z * 2.0),
-            projection: PERSPECTIVE,
-        };
+        let camera =
+            Camera { pose: Affine3A::from_translation(Vec3::Z * 2.0), projection: PERSPECTIVE };
         hash(&draw(&list_of(camera, [(geometry, Material::default())]), SIZE))
     });
     assert_eq!(first, second);

@@ -20,6 +20,7 @@ pub fn ball(side: u32, colored: bool, random: &mut Random) -> Geometry {
             .collect(),
         normals: Some(grid.clone().map(|uv| direction(uv).into()).collect()),
         colors: colored.then(|| grid.clone().map(|[u, v]| [u, v, 1.0 - u, 0.4 + v]).collect()),
+        second_uvs: colored.then(|| grid.clone().collect()),
         uvs: Some(grid.map(|[u, v]| [3.0 * u - 1.0, 2.0 * v]).collect()),
         triangles: cells
             .flat_map(|i| [[i, i + side + 1, i + 1], [i + 1, i + side + 1, i + side + 2]])
@@ -35,12 +36,29 @@ fn materials(random: &mut Random) -> Vec<Material> {
     };
     let trilinear = texture([64, 64], Filter::Linear, Mipmap::Linear, [Wrap::Repeat; 2]);
     let odd = texture([37, 11], Filter::Nearest, Mipmap::Nearest, [Wrap::Mirror, Wrap::Clamp]);
+    let data = Texture::new(
+        16,
+        16,
+        random.texels([16; 2]).as_flattened(),
+        Encoding::Linear,
+        Sampler::default(),
+    );
+    let data = Map::from(Arc::new(data.unwrap()));
+    let turned = Map { second_uvs: true, transform: Affine2::from_angle(0.5), ..data.clone() };
     vec![
-        trilinear.clone(),
-        Material { color: [0.9, 0.4, 0.2, 1.0], ..Material::default() },
+        Material {
+            metallic: 1.0,
+            metallic_roughness_map: Some(data.clone()),
+            normal_map: Some(data),
+            occlusion_map: Some(turned),
+            emissive: [0.2, 0.1, 0.0],
+            emissive_map: odd.texture.clone().map(Map::from),
+            ..trilinear.clone()
+        },
+        Material { color: [0.9, 0.4, 0.2, 1.0], roughness: 0.3, ..Material::default() },
         Material { unlit: true, ..odd.clone() },
         Material { alpha: AlphaMode::Mask { cutoff: 0.45 }, two_sided: true, ..odd },
-        Material { alpha: AlphaMode::Blend, two_sided: true, ..trilinear },
+        Material { alpha: AlphaMode::Blend, two_sided: true, glassiness: 0.5, ..trilinear },
     ]
 }
 
@@ -50,7 +68,7 @@ pub fn medley(seed: u64, projection: Projection, local_lights: bool) -> DrawList
     let camera = Camera { pose: Affine3A::from_rotation_x(-0.2), projection };
     let mut list = DrawList {
         look: Look { background: [32, 48, 64, 255], ..Look::default() },
-        lights: Light::default_rig(&camera),
+        lights: Light::default_rig(&camera, Shading::Lambert),
         ..list_of(camera, [])
     };
     if local_lights {

@@ -149,3 +149,20 @@ impl Random {
         (0..width * height).map(|_| [(); 4].map(|()| self.between(0.0, 256.0) as u8)).collect()
     }
 }
+
+/// The sRGB level of linear light, by the standard's own formula.
+pub fn srgb(linear: f32) -> f32 {
+    let linear = linear.clamp(0.0, 1.0);
+    255.0
+        * if linear <= 0.003_130_8 {
+            12.92 * linear
+        } else {
+            1.055 * linear.powf(1.0 / 2.4) - 0.055
+        }
+}
+
+/// PBR shading in an even light from all around.
+pub fn pbr_in(light: f32) -> Look {
+    let environment = Environment::from_panorama(1, 1, &[[light; 3]]).unwrap();
+    Look { shading: Shading::Pbr, environment, ..Look::default() }
+}

@@ -66,7 +66,7 @@ impl<'scene> Walk<'scene> {
             }
         }
         if list.lights.is_empty() {
-            list.lights = Light::default_rig(&list.camera);
+            list.lights = Light::default_rig(&list.camera, list.look.shading);
         }
         Ok(list)
     }

@@ -107,7 +107,7 @@ fn instances_that_are_not_drawn_get_a_warning() {
 #[test]
 fn a_scene_without_lights_gets_the_default_rig() {
     let list = Gltf::triangle().draw_list();
-    assert_eq!(list.lights, Light::default_rig(&list.camera));
+    assert_eq!(list.lights, Light::default_rig(&list.camera, list.look.shading));
 }
 
 #[test]

@@ -14,6 +14,7 @@ use super::{
     visibility::draw_opaque,
 };
 use crate::{
+    Outputs,
     pipeline::{
         REGION_STEPS, Raster, STEP_WIDTH, TaskResult,
         span_pack::{Received, SpanPack, Triangle},
@@ -34,8 +35,15 @@ pub(super) struct Deferred<'a> {
 type Coverage = [u16; REGION_STEPS];
 
 impl<'a> Deferred<'a> {
-    pub fn new(spe: &'a Spe, raster: &Raster) -> TaskResult<Self> {
-        let capacity = if raster.is_in_strips() { 1024 } else { 1792 };
+    pub fn new(spe: &'a Spe, raster: &Raster, outputs: Outputs) -> TaskResult<Self> {
+        // Normals take room of their own.
+        let capacity = if raster.is_in_strips() {
+            1024
+        } else if outputs.normals {
+            1536
+        } else {
+            2048
+        };
         Ok(Self { winners: spe.alloc(capacity)?, by_surface: spe.alloc(capacity)?, count: 0 })
     }
 

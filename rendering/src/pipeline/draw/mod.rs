@@ -109,7 +109,8 @@ pub(crate) fn run<'a, S: Simd, const N: usize>(
 ) -> TaskResult {
     let Input { view, background, stripe, band, spans, .. } = input;
     let mut canvas = Canvas::<N>::new(spe, &input, destination.outputs(), painter)?;
-    let (mut deferred, mut forward) = (Deferred::new(spe, &view.raster)?, Forward::new(spe)?);
+    let (mut deferred, mut forward) =
+        (Deferred::new(spe, &view.raster, canvas.outputs)?, Forward::new(spe)?);
     let mut writer = Writer::new(spe, view, background, destination)?;
     let (packs, more_ends) = (spans.field(|it| &it.packs[..]), spans.field(|it| &it.more_ends[..]));
     let mut inbox: Inbox<SpanPack> = spe.inbox(1)?;

@@ -49,6 +49,9 @@ impl ShadowMap {
     }
 }
 
+/// A map, and the view to draw it from.
+pub(crate) type ShadowPass = (View, Arc<Pooled<ShadowMap>>);
+
 /// All of a frame's maps.
 #[derive(Default)]
 pub(crate) struct ShadowMaps {
@@ -60,12 +63,12 @@ pub(crate) struct ShadowMaps {
 }
 
 impl ShadowMaps {
-    /// Chooses the maps for a frame of this size, and returns them with the view to draw each from.
+    /// Chooses the maps for a frame of this size.
     pub fn plan(
         list: &DrawList,
         size: [u32; 2],
         pool: &Pool<ShadowMap>,
-    ) -> (Self, Vec<(View, Arc<Pooled<ShadowMap>>)>) {
+    ) -> (Self, Vec<ShadowPass>) {
         let (mut plan, mut passes) = (Self::default(), Vec::new());
         let view = View::new(&list.camera, Raster::plain(size));
         let Some(extent) = Extent::of(list, &view) else { return (plan, passes) };
@@ -98,7 +101,7 @@ impl ShadowMaps {
         side: u32,
         frame: &View,
         pool: &Pool<ShadowMap>,
-    ) -> (View, Arc<Pooled<ShadowMap>>) {
+    ) -> ShadowPass {
         let (view, mut map) = (View::new(camera, Raster::plain([side; 2])), pool.take());
         map.reset(side);
         let map = Arc::new(map);
