@@ -14,13 +14,13 @@ pub struct Bounds {
 impl Bounds {
     /// The smallest box around those of `points` that are finite, if any is.
     #[inline]
-    pub(super) fn around_finite(points: impl Iterator<Item = Vec3>) -> Option<Self> {
+    pub(crate) fn around_finite(points: impl Iterator<Item = Vec3>) -> Option<Self> {
         let finite = points.filter(|point| point.is_finite());
         finite.map(|point| Self { min: point, max: point }).reduce(Self::union)
     }
 
     #[inline]
-    pub(super) fn union(self, other: Self) -> Self {
+    pub(crate) fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 

@@ -110,7 +110,6 @@ impl Mesh {
         !self.spatial.colors.is_empty()
     }
 
-    #[allow(dead_code)]
     pub(crate) fn has_second_uvs(&self) -> bool {
         !self.spatial.second_uvs.is_empty()
     }

@@ -13,8 +13,6 @@ pub enum Encoding {
     Linear,
 }
 
-pub(crate) const LINEAR_STEPS: usize = 1 << 16;
-
 fn srgb_to_linear(level: f64) -> f64 {
     let value = level / 255.0;
     if value <= 0.04045 { value / 12.92 } else { libm::pow((value + 0.055) / 1.055, 2.4) }
@@ -23,10 +21,6 @@ fn srgb_to_linear(level: f64) -> f64 {
 /// Linear light from 0 to 1, for each sRGB level.
 pub(crate) static TO_LINEAR: LazyLock<[f32; 256]> =
     LazyLock::new(|| array::from_fn(|level| srgb_to_linear(level as f64) as f32));
-
-/// The nearest sRGB level to each step of linear light, from 0 to [`LINEAR_STEPS`] inclusive.
-#[allow(dead_code)]
-pub(crate) static TO_SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| nearest_levels(LINEAR_STEPS));
 
 fn nearest_levels(steps: usize) -> Vec<u8> {
     let mut table = Vec::with_capacity(steps + 1);

@@ -115,7 +115,6 @@ impl Texture {
     }
 
     /// A texture of up to 16 given tapestries, of any sizes: each is its size and its texels.
-    #[allow(dead_code)]
     pub(crate) fn from_tapestries(
         images: &[([u32; 2], Vec<[u8; 4]>)],
         encoding: Encoding,

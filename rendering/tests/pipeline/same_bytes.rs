@@ -43,17 +43,17 @@ fn assert_drawn_as(list: &DrawList, expected: u64) {
 
 #[test]
 fn in_perspective() {
-    assert_drawn_as(&medley(1, PERSPECTIVE, false), 0xa8c7_7183_a016_d049);
+    assert_drawn_as(&medley(1, PERSPECTIVE, false), 0xa92b_f336_a829_db45);
 }
 
 #[test]
 fn with_local_lights() {
-    assert_drawn_as(&medley(2, PERSPECTIVE, true), 0x107d_0c26_5a1c_b73f);
+    assert_drawn_as(&medley(2, PERSPECTIVE, true), 0x2a85_a7e5_6297_3552);
 }
 
 #[test]
 fn orthographic() {
-    assert_drawn_as(&medley(3, ORTHOGRAPHIC, true), 0x47e2_316f_49b1_73eb);
+    assert_drawn_as(&medley(3, ORTHOGRAPHIC, true), 0x1873_3c10_d4eb_1dbb);
 }
 
 /// The medley with shadows, fog, many lights, a program, an effect and the other ways to blend.
@@ -84,22 +84,22 @@ fn dressed(seed: u64, shading: Shading, antialiasing: Antialiasing) -> DrawList 
 
 #[test]
 fn with_everything_under_lambert() {
-    assert_drawn_as(&dressed(7, Shading::Lambert, Antialiasing::Off), 0x1);
+    assert_drawn_as(&dressed(7, Shading::Lambert, Antialiasing::Off), 0x04c3_f1d5_2595_ceb2);
 }
 
 #[test]
 fn with_everything_under_lambert_multisampled() {
-    assert_drawn_as(&dressed(8, Shading::Lambert, Antialiasing::Msaa4), 0x2);
+    assert_drawn_as(&dressed(8, Shading::Lambert, Antialiasing::Msaa4), 0x9509_d886_b70f_476d);
 }
 
 #[test]
 fn with_everything_under_pbr_multisampled() {
-    assert_drawn_as(&dressed(9, Shading::Pbr, Antialiasing::Msaa4), 0x3);
+    assert_drawn_as(&dressed(9, Shading::Pbr, Antialiasing::Msaa4), 0x95eb_185e_98c4_048f);
 }
 
 #[test]
 fn with_everything_under_pbr_supersampled() {
-    assert_drawn_as(&dressed(10, Shading::Pbr, Antialiasing::Ssaa4), 0x4);
+    assert_drawn_as(&dressed(10, Shading::Pbr, Antialiasing::Ssaa4), 0xf0b5_1767_323e_bb76);
 }
 
 #[test]

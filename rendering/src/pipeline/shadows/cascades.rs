@@ -31,8 +31,9 @@ pub(super) fn fit(
     let back = -direction.normalize_or(Vec3::NEG_Y);
     let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
     let axes = Mat3::from_cols(right, back.cross(right), back);
-    let from_light =
-        |points: &[Vec3]| Bounds::around(points.iter().map(|&it| axes.transpose() * it));
+    let from_light = |points: &[Vec3]| {
+        Bounds::around_finite(points.iter().map(|&it| axes.transpose() * it)).unwrap_or_default()
+    };
     let (all, seen) = (from_light(&corners(&extent.all)), from_light(&corners(&extent.seen)));
 
     let end = |index: u32| match index {

@@ -34,13 +34,10 @@ impl Extent {
             if part.solid == 0 || !(centre.abs() + reach).is_finite() {
                 continue;
             }
-            let around = |it: Bounds| Bounds {
-                min: it.min.min(centre - reach),
-                max: it.max.max(centre + reach),
-            };
-            all = around(all);
+            let bounds = Bounds { min: centre - reach, max: centre + reach };
+            all = all.union(bounds);
             if in_frustum(view, centre, |normal| normal.abs().dot(reach)) {
-                seen = around(seen);
+                seen = seen.union(bounds);
                 let (middle, depth) = ((centre - view.eye).dot(forward), forward.abs().dot(reach));
                 (least, most) = (least.min(middle - depth), most.max(middle + depth));
                 nearest_detail = nearest_detail.min((middle - depth).max(DETAIL * reach.length()));
