@@ -21,6 +21,8 @@ pub(crate) struct Model {
     /// Whether files of this format usually have Z up.
     pub z_up: bool,
     pub warnings: Vec<String>,
+    /// The canonical paths of all that was read.
+    pub files: Vec<std::path::PathBuf>,
 }
 
 /// One node of a model file.

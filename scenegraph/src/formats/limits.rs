@@ -11,7 +11,16 @@ pub(super) struct Limit {
 
 pub(super) const BYTES: Limit = Limit { most: 1 << 32, what: "bytes in its files" };
 pub(super) const TEXELS: Limit = Limit { most: 1 << 30, what: "texels in its textures" };
+/// A line or a point counts as a triangle.
 pub(super) const TRIANGLES: Limit = Limit { most: 1 << 27, what: "triangles in its meshes" };
+pub(super) const VERTICES: Limit = Limit { most: 1 << 28, what: "vertices" };
+pub(super) const CONCAVE_CORNERS: Limit =
+    Limit { most: 1 << 14, what: "corners in a polygon that is not convex" };
+pub(super) const DEFORMATIONS: Limit =
+    Limit { most: 1 << 28, what: "entries in its skins and morph targets" };
+pub(super) const KEYS: Limit = Limit { most: 1 << 28, what: "keys in its animations" };
+pub(super) const NODES: Limit = Limit { most: 1 << 24, what: "nodes" };
+pub(super) const NESTING: Limit = Limit { most: 1 << 20, what: "levels of nodes" };
 pub(super) const OBJECTS: Limit =
     Limit { most: DrawList::MAX_OBJECTS as u64, what: "objects after instancing" };
 pub(super) const INSTANCED_TRIANGLES: Limit =

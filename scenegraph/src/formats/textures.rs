@@ -1,80 +1,149 @@
 //! From image files to textures.
+//!
+//! Decoding is most of the time that a model takes to load, and one image takes one core. So each
+//! is decoded once, however it is used, and the longest jobs start first.
 
-use std::borrow::Cow;
-use std::io::Cursor;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::Hash;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use cerium_rendering::{Encoding, Mipmap, Sampler, Texture};
-use image::{ImageFormat, ImageReader};
+use image::imageops::{FilterType, resize};
+use image::{DynamicImage, GenericImageView, Rgb, RgbImage, Rgba, RgbaImage};
+use rayon::prelude::*;
 
+use super::images::ImageFile;
 use super::{LoadOptions, limits, try_map};
 
-/// An image file, and the ways in which a model samples it.
-pub(super) struct Source<'a> {
-    /// What an error calls it.
-    pub label: String,
-    pub file: Cow<'a, [u8]>,
-    pub samplers: Vec<(Encoding, Sampler)>,
+/// A texture that a model asks for, from images that it knows by keys of type `K`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Request<K> {
+    pub picture: Picture<K>,
+    pub encoding: Encoding,
+    pub sampler: Sampler,
 }
 
-/// Decodes each source once, and makes a texture for each of its samplers.
-pub(super) fn build(sources: &[Source], options: LoadOptions) -> Result<Vec<Vec<Arc<Texture>>>> {
-    let texels = try_map(sources, |source| source.texels().with_context(|| source.label.clone()))?;
-    limits::TEXELS.check(texels)?;
-    try_map(sources, |source| source.textures(options).with_context(|| source.label.clone()))
+/// Where a texture's texels come from.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Picture<K> {
+    Image(K),
+    /// An image that may hold normals, or else heights, which are not used.
+    Bumps(K),
+    /// An image, or white, with one channel taken from another's alpha or else its brightness.
+    Merged {
+        base: Option<K>,
+        insert: K,
+        channel: usize,
+    },
 }
 
-impl Source<'_> {
-    /// How many texels its textures will have, going by the file's header alone.
-    fn texels(&self) -> Result<u64> {
-        let (width, height) = self.reader()?.into_dimensions().map_err(flatten)?;
-        let most = Texture::MAX_SIDE;
-        ensure!(width.max(height) <= most, "it is {width}x{height}; the limit is {most} a side");
-        Ok(u64::from(width) * u64::from(height) * self.samplers.len() as u64)
+pub(super) type Textures<K> = HashMap<Request<K>, Arc<Texture>>;
+
+/// All that is made from one picture.
+struct Job<K> {
+    picture: Picture<K>,
+    requests: Vec<Request<K>>,
+}
+
+/// Builds the requested textures, except those whose images are not among `files`.
+pub(super) fn build<K: Copy + Ord + Hash + Send + Sync>(
+    files: &BTreeMap<K, ImageFile>,
+    requests: impl IntoIterator<Item = Request<K>>,
+    options: LoadOptions,
+) -> Result<Textures<K>> {
+    let mut by_picture: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for request in requests {
+        if request.picture.keys().all(|key| files.contains_key(&key)) {
+            let known = by_picture.entry(request.picture).or_default();
+            known.extend((!known.contains(&request)).then_some(request));
+        }
     }
+    let jobs = by_picture.into_iter().map(|(picture, requests)| Job { picture, requests });
+    let jobs: Vec<_> = jobs.collect();
+    let texels = try_map(&jobs, |job| {
+        job.picture.keys().map(|key| files[&key].texels()).sum::<Result<u64>>()
+    })?;
+    let uses = jobs.iter().map(|job| job.requests.len() as u64);
+    limits::TEXELS.check(uses.zip(&texels).map(|(uses, texels)| uses * texels))?;
 
-    fn textures(&self, options: LoadOptions) -> Result<Vec<Arc<Texture>>> {
-        let mut reader = self.reader()?;
-        let is_cut = reader.format() == Some(ImageFormat::Jpeg) && !jpeg_is_whole(&self.file);
-        ensure!(!is_cut, "damaged image: the JPEG file is cut short");
-        // The size has passed our own limits, which are above the decoder's.
-        reader.no_limits();
-        let image = reader.decode().map_err(flatten)?.into_rgba8();
-        let (width, height) = image.dimensions();
-        try_map(&self.samplers, |&(encoding, sampler)| {
-            let mipmap = options.tapestry.map_or(sampler.mipmap, Mipmap::Fixed);
-            let sampler = Sampler { mipmap, ..sampler };
-            Ok(Arc::new(Texture::new(width, height, &image, encoding, sampler)?))
+    // A byte of a file takes about as long as a texel.
+    let bytes = |job: &Job<K>| job.picture.keys().map(|key| files[&key].bytes.len() as u64).sum();
+    let mut order: Vec<usize> = (0..jobs.len()).collect();
+    order.sort_by_key(|&at| Reverse(texels[at].saturating_add(bytes(&jobs[at]))));
+    let done = order.into_iter().par_bridge().map(|at| (at, jobs[at].run(files, options)));
+    let mut textures = Textures::new();
+    for built in done.collect::<BTreeMap<_, _>>().into_values() {
+        textures.extend(built?);
+    }
+    Ok(textures)
+}
+
+impl<K: Copy + Ord + Send + Sync> Job<K> {
+    fn run(
+        &self,
+        files: &BTreeMap<K, ImageFile>,
+        options: LoadOptions,
+    ) -> Result<Vec<(Request<K>, Arc<Texture>)>> {
+        let image = self.picture.decode(|key| files[&key].decode())?;
+        let (size, most) = (image.dimensions().into(), options.texture_side);
+        try_map(&self.requests, |&request| {
+            let mipmap = options.tapestry.map_or(request.sampler.mipmap, Mipmap::Fixed);
+            let sampler = Sampler { mipmap, ..request.sampler };
+            let texture =
+                Texture::reduced(size, image.as_bytes(), request.encoding, sampler, most)?;
+            Ok((request, Arc::new(texture)))
         })
     }
-
-    fn reader(&self) -> Result<ImageReader<Cursor<&[u8]>>> {
-        let format = image::guess_format(&self.file).ok().filter(ImageFormat::reading_enabled);
-        let format = format.context("not a PNG, JPEG or BMP file")?;
-        Ok(ImageReader::with_format(Cursor::new(&self.file), format))
-    }
 }
 
-/// Whether the markers lead to the end of the image. The decoder would fill what is missing with
-/// grey. A search for the last marker will not do: a thumbnail has one too, and anything may follow.
-fn jpeg_is_whole(file: &[u8]) -> bool {
-    let mut rest = file;
-    loop {
-        rest = match *rest {
-            [] => return false,
-            [0xff, 0xd9, ..] => return true,
-            // A segment, whose length counts its own two bytes.
-            [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => {
-                rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default()
-            }
-            // Coded data, padding, or a marker that stands alone.
-            _ => &rest[1..],
+impl<K: Copy> Picture<K> {
+    fn keys(self) -> impl Iterator<Item = K> {
+        let (first, second) = match self {
+            Self::Image(key) | Self::Bumps(key) => (None, key),
+            Self::Merged { base, insert, .. } => (base, insert),
         };
+        first.into_iter().chain([second])
+    }
+
+    fn decode(self, decode: impl Fn(K) -> Result<DynamicImage>) -> Result<DynamicImage> {
+        Ok(match self {
+            Self::Image(key) => decode(key)?,
+            Self::Bumps(key) => Some(decode(key)?)
+                .filter(holds_normals)
+                .unwrap_or_else(|| RgbImage::from_pixel(1, 1, Rgb([128, 128, 255])).into()),
+            Self::Merged { base, insert, channel } => {
+                merge(base.map(&decode).transpose()?, decode(insert)?, channel).into()
+            }
+        })
     }
 }
 
-/// An image error already quotes its cause, which the chain of causes would print again.
-fn flatten(error: image::ImageError) -> anyhow::Error {
-    anyhow::anyhow!("damaged image: {}", error.to_string().trim_end())
+/// Normals point outwards on the whole, which makes their image a particular light blue.
+fn holds_normals(image: &DynamicImage) -> bool {
+    const GRID: u32 = 16;
+    let (width, height) = image.dimensions();
+    let sample = |at| image.get_pixel(at % GRID * width / GRID, at / GRID * height / GRID);
+    let samples = (0..GRID * GRID).map(sample);
+    let is_outward = |&Rgba([red, green, blue, _]): &Rgba<u8>| blue > 160 && blue > red.max(green);
+    // Baked maps are often black between their islands.
+    let lit = samples.filter(|&Rgba([red, green, blue, _])| red | green | blue != 0);
+    let (outward, other): (Vec<_>, Vec<_>) = lit.partition(is_outward);
+    outward.len() > other.len()
+}
+
+fn merge(base: Option<DynamicImage>, insert: DynamicImage, channel: usize) -> RgbaImage {
+    let (width, height) = base.as_ref().unwrap_or(&insert).dimensions();
+    let white = || RgbaImage::from_pixel(width, height, Rgba([u8::MAX; 4]));
+    let mut merged = base.map_or_else(white, DynamicImage::into_rgba8);
+    let mut insert = insert.into_luma_alpha8();
+    if insert.dimensions() != (width, height) {
+        insert = resize(&insert, width, height, FilterType::Triangle);
+    }
+    let has_alpha = insert.pixels().any(|texel| texel[1] < u8::MAX);
+    for (texel, inserted) in merged.pixels_mut().zip(insert.pixels()) {
+        texel[channel] = inserted[usize::from(has_alpha)];
+    }
+    merged
 }

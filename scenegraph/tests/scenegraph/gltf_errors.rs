@@ -32,11 +32,11 @@ fn rich_with(pointer: &str, value: Value) -> Gltf {
 fn each_fault_is_named() {
     rich().load().unwrap();
     for (pointer, value, cause) in [
-        ("/asset/version", json!("1.0"), "glTF 1.0"),
+        ("/asset/version", json!("1.0"), "glTF \"1.0\""),
         (
             "/extensionsRequired/0",
-            json!("KHR_draco_mesh_compression"),
-            "KHR_draco_mesh_compression",
+            json!("KHR_texture_basisu"),
+            "KHR_texture_basisu",
         ),
         ("/nodes/0/children/0", json!(0), "node 0 is its own ancestor"),
         (
@@ -54,7 +54,7 @@ fn each_fault_is_named() {
         ("/meshes/0/primitives/0/material", json!(9), "material 9 does not exist"),
         ("/accessors/0/count", json!(4), "accessor 0: it runs past the end of bufferView 0"),
         ("/accessors/0/count", json!(2), "index 2 is past the 2 vertices"),
-        ("/accessors/0/type", json!("VEC2"), "its type is VEC2, not VEC3"),
+        ("/accessors/0/type", json!("VEC2"), "its type is \"VEC2\", not VEC3"),
         ("/accessors/0/sparse/indices/bufferView", json!(0), "sparse: its indices do not increase"),
         ("/accessors/1/count", json!(2), "TEXCOORD_0 has 2 elements, but POSITION has 3"),
         ("/accessors/2/componentType", json!(BYTE), "not unsigned"),

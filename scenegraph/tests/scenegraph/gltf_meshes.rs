@@ -40,15 +40,6 @@ fn strips_and_fans_keep_their_winding() {
 }
 
 #[test]
-fn lines_are_left_out_with_a_warning() {
-    let mut file = Gltf::triangle();
-    file.json["meshes"][0]["primitives"] =
-        json!([{"attributes": {"POSITION": 0}, "mode": 1}, {"attributes": {"POSITION": 0}}]);
-    assert_eq!(world_corners(&file.draw_list()), TRIANGLE);
-    assert!(file.load().unwrap().warnings()[0].contains("lines"));
-}
-
-#[test]
 fn interleaved_attributes_are_pulled_apart() {
     let mut file = Gltf::triangle();
     let vertices = TRIANGLE.map(|[x, y, z]| [9.0, 0.0, 1.0, 0.0, x, y, z]);
@@ -194,8 +185,8 @@ fn each_omission_gets_its_own_warning() {
     assert_eq!(world_corners(&file.draw_list()), TRIANGLE);
     let expected = [
         "a primitive without POSITION is not drawn (primitives affected: 2)",
-        "a primitive of fewer than three vertices is not drawn (primitives affected: 1)",
-        "a primitive without its texture's TEXCOORD set is drawn untextured (primitives affected: 1)",
+        "a primitive of too few vertices is not drawn (primitives affected: 1)",
+        "a texture is left out where its TEXCOORD set is missing (uses affected: 1)",
     ];
     assert_eq!(file.load().unwrap().warnings(), expected);
 }

@@ -97,31 +97,7 @@ fn lights_stand_and_point_as_their_nodes_do() {
 }
 
 #[test]
-fn instances_that_are_not_drawn_get_a_warning() {
-    let mut file = Gltf::triangle();
-    assert!(file.load().unwrap().warnings().is_empty());
-    file.json["extensionsUsed"] = json!(["EXT_mesh_gpu_instancing"]);
-    assert!(file.load().unwrap().warnings()[0].contains("drawn once"));
-}
-
-#[test]
 fn a_scene_without_lights_gets_the_default_rig() {
     let list = Gltf::triangle().draw_list();
     assert_eq!(list.lights, Light::default_rig(&list.camera, list.look.shading));
-}
-
-#[test]
-fn only_a_glaring_directional_light_gets_a_warning() {
-    let warnings = |kind: &str, intensity: u32| {
-        let mut file = Gltf::triangle();
-        let light = json!({"type": kind, "intensity": intensity});
-        file.json["extensions"] = json!({"KHR_lights_punctual": {"lights": [light]}});
-        file.json["nodes"][0]["extensions"] = json!({"KHR_lights_punctual": {"light": 0}});
-        file.load().unwrap().warnings().to_vec()
-    };
-    assert!(warnings("directional", 10).is_empty() && warnings("point", 683).is_empty());
-    assert_eq!(
-        warnings("directional", 683),
-        ["a directional light of intensity 683 washes out the picture: 1 is full brightness"]
-    );
 }

@@ -3,13 +3,20 @@
 //! Every range is checked when an accessor is opened. Elements are then read in any order, so a
 //! primitive that uses a few vertices of a large shared array pays only for those.
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use super::container::Container;
 use super::schema;
+use crate::formats::text::quote;
+
+/// How many components each type has. Small matrices have padding, and nothing that we read.
+const WIDTHS: [(&str, usize); 5] =
+    [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
 
 #[derive(Clone, Copy)]
-enum Component {
+pub enum Component {
     I8,
     U8,
     I16,
@@ -31,7 +38,7 @@ impl Component {
         })
     }
 
-    fn size(self) -> usize {
+    pub fn size(self) -> usize {
         match self {
             Self::I8 | Self::U8 => 1,
             Self::I16 | Self::U16 => 2,
@@ -70,13 +77,13 @@ impl Component {
 
 /// Elements a fixed distance apart, all known to lie within `bytes`.
 struct Array<'a> {
-    bytes: &'a [u8],
+    bytes: Cow<'a, [u8]>,
     stride: usize,
 }
 
 impl<'a> Array<'a> {
     /// What an accessor without a buffer view holds.
-    const ZEROS: Self = Self { bytes: &[0; 16], stride: 0 };
+    const ZEROS: Self = Self { bytes: Cow::Borrowed(&[0; 64]), stride: 0 };
 
     fn new(
         file: &'a Container,
@@ -94,11 +101,11 @@ impl<'a> Array<'a> {
         };
         let bytes = bytes.get(offset..).and_then(|rest| rest.get(..length));
         let bytes = bytes.with_context(|| format!("it runs past the end of bufferView {view}"))?;
-        Ok(Self { bytes, stride })
+        Ok(Self { bytes: bytes.into(), stride })
     }
 
     #[inline]
-    fn element(&self, index: usize) -> &'a [u8] {
+    fn element(&self, index: usize) -> &[u8] {
         &self.bytes[index * self.stride..]
     }
 }
@@ -142,9 +149,9 @@ impl<'a> Accessor<'a> {
     pub fn open(file: &'a Container, index: usize, kinds: &[&str]) -> Result<Self> {
         file.document.accessors.read(index, |accessor| {
             let &schema::Accessor { byte_offset, normalized, count, ref kind, .. } = accessor;
-            let width = ["SCALAR", "VEC2", "VEC3", "VEC4"].iter().position(|name| name == kind);
-            let Some(width) = width.filter(|_| kinds.contains(&&**kind)).map(|at| at + 1) else {
-                bail!("its type is {kind:.40}, not {}", kinds.join(" or "));
+            let width = WIDTHS.iter().find(|(name, _)| name == kind && kinds.contains(name));
+            let Some(&(_, width)) = width else {
+                bail!("its type is {}, not {}", quote(kind), kinds.join(" or "));
             };
             let component = Component::from_code(accessor.component_type)?;
             let size = width * component.size();
@@ -159,6 +166,15 @@ impl<'a> Accessor<'a> {
         })
     }
 
+    /// Elements that follow each other without gaps, as a decompressor leaves them.
+    #[cfg(feature = "draco")]
+    pub fn packed(bytes: Vec<u8>, component: Component, width: usize, normalized: bool) -> Self {
+        let stride = width * component.size();
+        let count = (bytes.len() / stride) as u32;
+        let base = Array { bytes: bytes.into(), stride };
+        Self { base, overrides: None, component, normalized, width, count }
+    }
+
     pub fn count(&self) -> u32 {
         self.count
     }
@@ -171,18 +187,31 @@ impl<'a> Accessor<'a> {
 
     /// The elements at `indices`, all below the count. A component that they lack, as a colour may
     /// lack alpha, is 1.
-    pub fn gather<const N: usize>(&self, indices: &[u32]) -> Vec<[f32; N]> {
-        let vector = |&index: &u32| {
+    pub fn gather<const N: usize>(&self, indices: impl Iterator<Item = u32>) -> Vec<[f32; N]> {
+        // Nearly all data takes this way, which is several times faster.
+        if matches!(self.component, Component::F32) && self.width == N {
+            let vector = |index| {
+                let floats = &self.element(index).as_chunks().0[..N];
+                std::array::from_fn(|at| f32::from_le_bytes(floats[at]))
+            };
+            return indices.map(vector).collect();
+        }
+        let vector = |index| {
             let bytes = self.element(index);
             let component =
                 |at| self.component.float(&bytes[at * self.component.size()..], self.normalized);
             std::array::from_fn(|at| if at < self.width { component(at) } else { 1.0 })
         };
-        indices.iter().map(vector).collect()
+        indices.map(vector).collect()
+    }
+
+    /// Every element.
+    pub fn all<const N: usize>(&self) -> Vec<[f32; N]> {
+        self.gather(0..self.count)
     }
 
     #[inline]
-    fn element(&self, index: u32) -> &'a [u8] {
+    fn element(&self, index: u32) -> &[u8] {
         if let Some(Overrides { indices, values }) = &self.overrides
             && let Ok(at) = indices.binary_search(&index)
         {

@@ -6,15 +6,29 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use percent_encoding::percent_decode_str;
 
-use super::schema::{BufferView, Document, Preamble};
+use super::schema::{Document, Preamble};
 use crate::formats::decode_base64;
 use crate::formats::files::Folder;
+use crate::formats::images::ImageFile;
+use crate::formats::text::{self, quote};
 
-const SUPPORTED_EXTENSIONS: [&str; 5] = [
+/// Those that a file may require.
+const SUPPORTED_EXTENSIONS: &[&str] = &[
+    "EXT_mesh_gpu_instancing",
+    #[cfg(feature = "meshopt")]
+    "EXT_meshopt_compression",
+    #[cfg(feature = "webp")]
+    "EXT_texture_webp",
+    #[cfg(feature = "draco")]
+    "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
+    #[cfg(feature = "meshopt")]
+    "KHR_meshopt_compression",
     "KHR_texture_transform",
 ];
 
@@ -24,8 +38,24 @@ pub struct Container<'a> {
     /// A GLB's binary chunk.
     binary: Option<&'a [u8]>,
     folder: &'a Folder<'a>,
-    /// Each is fetched on first use: one that holds only animations is never read.
-    buffers: Vec<OnceLock<Result<Vec<u8>>>>,
+    buffers: Vec<Lazy>,
+    /// What each compressed buffer view unpacks to.
+    #[cfg(feature = "meshopt")]
+    views: Vec<Lazy>,
+}
+
+/// Bytes that are made on first use, and so never if the picture does not need them.
+#[derive(Default)]
+struct Lazy(OnceLock<Result<Vec<u8>>>);
+
+impl Lazy {
+    fn many(count: usize) -> Vec<Self> {
+        (0..count).map(|_| Self::default()).collect()
+    }
+
+    fn get(&self, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<&[u8]> {
+        self.0.get_or_init(make).as_deref().map_err(|error| anyhow!("{error:#}"))
+    }
 }
 
 impl<'a> Container<'a> {
@@ -35,68 +65,106 @@ impl<'a> Container<'a> {
             None => (bytes, None),
         };
         let document = parse(json)?;
-        let buffers = document.buffers.0.iter().map(|_| OnceLock::new()).collect();
-        Ok(Self { document, binary, folder, buffers })
+        Ok(Self {
+            buffers: Lazy::many(document.buffers.0.len()),
+            #[cfg(feature = "meshopt")]
+            views: Lazy::many(document.buffer_views.0.len()),
+            document,
+            binary,
+            folder,
+        })
     }
 
     /// The bytes of a buffer view, and its stride if it has one.
     pub fn view(&self, index: usize) -> Result<(&[u8], Option<usize>)> {
         self.document.buffer_views.read(index, |view| {
-            let &BufferView { buffer, byte_offset, byte_length, byte_stride } = view;
-            let whole = self.buffer(buffer)?;
-            let bytes = whole.get(byte_offset..).and_then(|rest| rest.get(..byte_length));
-            let size = whole.len();
-            let overrun = || format!("it runs past the end of buffer {buffer}, of {size} bytes");
-            Ok((bytes.with_context(overrun)?, byte_stride))
+            #[cfg(feature = "meshopt")]
+            if let Some(packed) = &view.extensions.meshopt {
+                let unpack = || {
+                    self.folder
+                        .count_bytes(packed.count.saturating_mul(packed.byte_stride) as u64)?;
+                    let source =
+                        self.range(packed.buffer, packed.byte_offset, packed.byte_length)?;
+                    super::meshopt::unpack(packed, source)
+                };
+                return Ok((self.views[index].get(unpack).context("meshopt")?, view.byte_stride));
+            }
+            Ok((self.range(view.buffer, view.byte_offset, view.byte_length)?, view.byte_stride))
         })
     }
 
-    /// The file of an image, still encoded.
-    pub fn image(&self, index: usize) -> Result<Cow<'_, [u8]>> {
-        self.document.images.read(index, |image| match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => Ok(self.fetch(uri)?.into()),
-            (None, Some(view)) => Ok(self.view(view)?.0.into()),
-            (None, None) => bail!("it has neither a uri nor a bufferView"),
+    pub fn image(&self, index: usize) -> Result<ImageFile<'_>> {
+        let label = format!("image {index}");
+        self.document.images.read(index, |image| {
+            let bytes = match (image.uri.as_deref().map(Uri::parse), image.buffer_view) {
+                (Some(Uri::File(name)), _) => {
+                    let file = ImageFile::read(self.folder, &name)?;
+                    return Ok(ImageFile { label: format!("{label}: {}", file.label), ..file });
+                }
+                (Some(Uri::Data(data)), _) => decode_data(data)?.into(),
+                (None, Some(view)) => self.view(view)?.0.into(),
+                (None, None) => bail!("it has neither a uri nor a bufferView"),
+            };
+            Ok(ImageFile { label, bytes })
         })
+    }
+
+    fn range(&self, buffer: usize, offset: usize, length: usize) -> Result<&[u8]> {
+        let whole = self.buffer(buffer)?;
+        let size = whole.len();
+        let bytes = whole.get(offset..).and_then(|rest| rest.get(..length));
+        bytes.with_context(|| format!("it runs past the end of buffer {buffer}, of {size} bytes"))
     }
 
     fn buffer(&self, index: usize) -> Result<&[u8]> {
         self.document.buffers.read(index, |buffer| match &buffer.uri {
-            Some(uri) => {
-                let fetched = self.buffers[index].get_or_init(|| self.fetch(uri));
-                fetched.as_deref().map_err(|error| anyhow!("{error:#}"))
+            Some(uri) => self.buffers[index].get(|| match Uri::parse(uri) {
+                Uri::File(name) => self.folder.read(&name).with_context(|| quote(&name)),
+                Uri::Data(data) => decode_data(data),
+            }),
+            None => {
+                let binary = self.binary.filter(|_| index == 0);
+                binary.context("it has no uri, and is not the binary chunk of a GLB")
             }
-            None => self.binary.context("it has no uri, and the file has no binary chunk"),
         })
-    }
-
-    fn fetch(&self, uri: &str) -> Result<Vec<u8>> {
-        if let Some(data) = uri.strip_prefix("data:") {
-            let (_, base64) = data.split_once(";base64,").context("its data URI is not base64")?;
-            return decode_base64(base64);
-        }
-        ensure!(!uri.contains("://"), "\"{uri:.200}\": a model may name files, but not URLs");
-        let name = percent_decode_str(uri).decode_utf8_lossy();
-        self.folder.read_relative(&name).with_context(|| format!("\"{name:.200}\""))
     }
 }
 
+enum Uri<'a> {
+    File(Cow<'a, str>),
+    /// What follows `data:`.
+    Data(&'a str),
+}
+
+impl<'a> Uri<'a> {
+    fn parse(uri: &'a str) -> Self {
+        match uri.strip_prefix("data:") {
+            Some(data) => Self::Data(data),
+            None => Self::File(percent_decode_str(uri).decode_utf8_lossy()),
+        }
+    }
+}
+
+fn decode_data(data: &str) -> Result<Vec<u8>> {
+    let (_, base64) = data.split_once(";base64,").context("its data URI is not base64")?;
+    decode_base64(base64)
+}
+
 fn parse(json: &[u8]) -> Result<Document> {
-    // Only names are free text, so bytes that are not UTF-8 do no harm by being replaced.
-    let (json, ..) = encoding_rs::UTF_8.decode(json);
+    let json = text::decode(json);
     // Some exporters pad a GLB's JSON with zeros instead of spaces.
     let json = json.trim_end_matches('\0');
     let Preamble { asset, extensions_required } =
         serde_json::from_str(json).context("not valid glTF")?;
     let version = asset.version;
-    ensure!(version.split('.').next() == Some("2"), "it is glTF {version:.40}, not glTF 2");
+    ensure!(version.split('.').next() == Some("2"), "it is glTF {}, not glTF 2", quote(&version));
     let supported = |name: &&str| SUPPORTED_EXTENSIONS.contains(name);
     let mut missing: Vec<&str> = extensions_required.iter().map(String::as_str).collect();
     missing.retain(|name| !supported(name));
     ensure!(
         missing.is_empty(),
-        "it requires an unsupported extension: {:.200}",
-        missing.join(", ")
+        "it requires an unsupported extension: {}",
+        quote(&missing.join(", "))
     );
     serde_json::from_str(json).context("not valid glTF")
 }

@@ -19,26 +19,32 @@ const DIELECTRIC_SPECULAR: f32 = 0.04;
 const CLEAR_GLASS: f32 = 0.08;
 
 /// The material of each primitive. Primitives that look alike share one.
-pub fn build<'a>(
+pub fn build(
     file: &Container,
-    primitives: impl Iterator<Item = &'a Primitive<'a>> + Clone,
+    primitives: &[&Primitive],
     options: LoadOptions,
+    warnings: &mut Vec<String>,
 ) -> Result<Vec<Arc<Material>>> {
-    let placements = primitives.clone().flat_map(|primitive| primitive.mapping.placements);
-    let textures = textures::build(file, placements.flatten().map(|at| at.texture), options)?;
+    let placements = primitives.iter().flat_map(|primitive| primitive.mapping.placements);
+    let used: Vec<_> = placements.flatten().map(|placement| placement.texture).collect();
+    let textures = textures::build(file, &used, options, warnings)?;
     let map = |placement: Option<Placement>| {
         let Placement { texture, second_uvs, transform } = placement?;
         Some(Map { texture: Arc::clone(textures.get(&texture)?), second_uvs, transform })
     };
     let mut known = HashMap::new();
-    let material_of = |primitive: &Primitive| {
+    let material_of = |primitive: &&Primitive| {
         let (index, placements) = (primitive.material(), primitive.mapping.placements);
-        Arc::clone(known.entry((index, placements.map(|at| at.is_some()))).or_insert_with(|| {
-            let source = index.map(|index| &file.document.materials.0[index]);
-            Arc::new(material(source.unwrap_or(&schema::Material::default()), placements.map(map)))
+        let key = (index, placements.map(|it| it.is_some()), primitive.can_be_lit());
+        Arc::clone(known.entry(key).or_insert_with(|| {
+            let default = schema::Material::default();
+            let source = index.map_or(&default, |index| &file.document.materials.0[index]);
+            let mut material = material(source, placements.map(map));
+            material.unlit |= !primitive.can_be_lit();
+            Arc::new(material)
         }))
     };
-    Ok(primitives.map(material_of).collect())
+    Ok(primitives.iter().map(material_of).collect())
 }
 
 fn material(source: &schema::Material, maps: [Option<Map>; 5]) -> Material {

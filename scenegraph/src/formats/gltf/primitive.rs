@@ -1,48 +1,41 @@
 //! From a glTF primitive to a mesh.
 
-use anyhow::{Context, Result, bail, ensure};
+use std::collections::HashMap;
+use std::sync::Arc;
 
+use anyhow::{Context, Result, bail, ensure};
+use cerium_rendering::glam::{DVec3, Vec3};
 use cerium_rendering::{Geometry, Mesh};
 
 use super::accessor::Accessor;
 use super::container::Container;
-use super::mapping::Mapping;
+use super::mapping::{Mapping, UvSet};
 use super::schema::{self, Document};
+use super::topology::Topology;
 use super::warnings::{Omission, Omissions};
+use crate::animation::{Deformable, Influences, MorphTarget};
 use crate::formats::LoadOptions;
 
-#[derive(Clone, Copy)]
-enum Topology {
-    List,
-    Strip,
-    Fan,
-}
-
-impl Topology {
-    fn triangle_count(self, corners: u32) -> u32 {
-        match self {
-            Self::List => corners / 3,
-            Self::Strip | Self::Fan => corners.saturating_sub(2),
-        }
-    }
-
-    /// The places of a triangle's corners in the sequence of all corners.
-    fn corners(self, triangle: u32) -> [u32; 3] {
-        match self {
-            Self::List => [3 * triangle, 3 * triangle + 1, 3 * triangle + 2],
-            // Every other triangle is turned over, so that all face the same way.
-            Self::Strip => [triangle, triangle + 1 + triangle % 2, triangle + 2 - triangle % 2],
-            Self::Fan => [triangle + 1, triangle + 2, 0],
-        }
-    }
-}
-
-/// A primitive made of triangles, of which no vertex has been read yet.
+/// A primitive that can be drawn, of which no vertex has been read yet.
 pub struct Primitive<'a> {
     source: &'a schema::Primitive,
     topology: Topology,
     pub mapping: Mapping,
-    triangle_count: u32,
+    corner_count: u32,
+    vertex_count: u32,
+}
+
+/// What the nodes that show a mesh do to it.
+#[derive(Clone, Copy, Default)]
+pub struct Bending {
+    pub is_skinned: bool,
+    pub is_morphed: bool,
+}
+
+/// What has been decompressed: a list of triangles, and attributes to read in place of accessors.
+pub struct Unpacked<'a> {
+    pub corners: Vec<u32>,
+    pub attributes: HashMap<&'a str, Accessor<'a>>,
 }
 
 impl<'a> Primitive<'a> {
@@ -53,80 +46,167 @@ impl<'a> Primitive<'a> {
         options: LoadOptions,
         omissions: &mut Omissions,
     ) -> Result<Option<Self>> {
-        let mut omit = |omission| {
-            omissions.add(omission);
-            Ok(None)
-        };
-        let topology = match source.mode {
-            Some(0..=3) => return omit(Omission::PointsOrLines),
-            None | Some(4) => Topology::List,
-            Some(5) => Topology::Strip,
-            Some(6) => Topology::Fan,
-            Some(mode) => bail!("unknown mode {mode}"),
-        };
+        let topology = Topology::from_mode(source.mode)?;
         let Some(&positions) = source.attributes.get("POSITION") else {
-            return omit(Omission::NoPositions);
+            omissions.add(Omission::NoPositions);
+            return Ok(None);
         };
-        let corners = source.indices.unwrap_or(positions);
-        let corners = document.accessors.read(corners, |accessor| Ok(accessor.count))?;
-        let triangle_count = topology.triangle_count(corners);
-        if triangle_count == 0 {
-            return omit(Omission::NoTriangle);
+        let vertex_count = document.count(positions).context("POSITION")?;
+        let corner_count = source.indices.map_or(Ok(vertex_count), |it| document.count(it))?;
+        if topology.count(corner_count) == 0 {
+            omissions.add(Omission::TooFewVertices);
+            return Ok(None);
         }
         let has_set = |set| source.attributes.contains_key(&format!("TEXCOORD_{set}"));
-        let mapping = source.material.map_or(Ok(Mapping::default()), |material| {
-            document
-                .materials
-                .read(material, |material| Ok(Mapping::new(material, has_set, options, omissions)))
-        })?;
-        Ok(Some(Self { source, topology, mapping, triangle_count }))
+        let mapping = |material: &_| Ok(Mapping::new(material, has_set, options, omissions));
+        let mapping = source.material.map(|index| document.materials.read(index, mapping));
+        let mapping = mapping.transpose()?.unwrap_or_default();
+        Ok(Some(Self { source, topology, mapping, corner_count, vertex_count }))
     }
 
+    /// A line or a point counts as a triangle.
     pub fn triangle_count(&self) -> u64 {
-        self.triangle_count.into()
+        self.topology.count(self.corner_count).into()
+    }
+
+    /// How many entries its skin and its morph targets will have.
+    pub fn deformation_count(&self, bending: Bending) -> u64 {
+        let lists = self.joint_sets(bending).count() + self.targets(bending).len();
+        u64::from(self.vertex_count.min(self.corner_count)).saturating_mul(lists as u64)
     }
 
     pub fn material(&self) -> Option<usize> {
         self.source.material
     }
 
-    pub fn mesh(&self, file: &Container) -> Result<Mesh> {
-        let positions = self.source.attributes["POSITION"];
-        let positions = Accessor::open(file, positions, &["VEC3"]).context("POSITION")?;
-        let count = positions.count();
-        let mut triangles = self.triangles(file, count).context("indices")?;
-        let vertices = renumber(triangles.as_flattened_mut(), count);
-
-        let attribute = |name: &str, kinds| -> Result<Option<Accessor>> {
-            let Some(&index) = self.source.attributes.get(name) else { return Ok(None) };
-            let accessor = Accessor::open(file, index, kinds).context(name.to_owned())?;
-            let found = accessor.count();
-            ensure!(found == count, "{name} has {found} elements, but POSITION has {count}");
-            Ok(Some(accessor))
-        };
-        let uvs = match self.mapping.sets[0] {
-            Some(set) => attribute(&format!("TEXCOORD_{}", set.index), &["VEC2"])?
-                .map(|uvs| set.bake(uvs.gather(&vertices))),
-            None => None,
-        };
-        Ok(Mesh::new(Geometry {
-            positions: positions.gather(&vertices),
-            normals: attribute("NORMAL", &["VEC3"])?.map(|normals| normals.gather(&vertices)),
-            colors: attribute("COLOR_0", &["VEC3", "VEC4"])?.map(|colors| colors.gather(&vertices)),
-            uvs,
-            triangles,
-            ..Geometry::default()
-        })?)
+    /// Without normals, lines and points have no side for light to fall on.
+    pub fn can_be_lit(&self) -> bool {
+        self.topology.is_surface() || self.source.attributes.contains_key("NORMAL")
     }
 
-    fn triangles(&self, file: &Container, vertex_count: u32) -> Result<Vec<[u32; 3]>> {
-        let triangles = (0..self.triangle_count).map(|triangle| self.topology.corners(triangle));
-        let Some(indices) = self.source.indices else { return Ok(triangles.collect()) };
-        let indices = Accessor::open(file, indices, &["SCALAR"])?.indices()?;
-        if let Some(stray) = indices.iter().find(|&&index| index >= vertex_count) {
-            bail!("index {stray} is past the {vertex_count} vertices");
+    /// Its mesh, with `shift` taken from every position; and what bends that, if anything does.
+    pub fn build(
+        &self,
+        file: &Container,
+        bending: Bending,
+        shift: DVec3,
+    ) -> Result<(Arc<Mesh>, Option<Arc<Deformable>>)> {
+        let (mut geometry, vertices) = self.connect(file)?;
+        let uvs = |set: Option<UvSet>| -> Result<_> {
+            let Some(set) = set else { return Ok(None) };
+            let uvs = vertices.attribute(&format!("TEXCOORD_{}", set.index), &["VEC2"])?;
+            Ok(uvs.map(|uvs| set.bake(uvs)))
+        };
+        geometry.positions = vertices.attribute("POSITION", &["VEC3"])?.unwrap_or_default();
+        geometry.normals = vertices.attribute("NORMAL", &["VEC3"])?;
+        geometry.colors = vertices.attribute("COLOR_0", &["VEC3", "VEC4"])?;
+        (geometry.uvs, geometry.second_uvs) =
+            (uvs(self.mapping.sets[0])?, uvs(self.mapping.sets[1])?);
+        if shift != DVec3::ZERO {
+            let shifted = |position| (Vec3::from(position).as_dvec3() - shift).as_vec3().into();
+            geometry.positions.iter_mut().for_each(|position| *position = shifted(*position));
         }
-        Ok(triangles.map(|corners| corners.map(|corner| indices[corner as usize])).collect())
+        let influences = self.joint_sets(bending).map(|set| vertices.influences(set));
+        let influences: Vec<_> = influences.collect::<Result<_>>()?;
+        let targets = self.targets(bending).iter().enumerate().map(|(at, target)| {
+            vertices.target(target).with_context(|| format!("morph target {at}"))
+        });
+        let targets: Vec<_> = targets.collect::<Result<_>>()?;
+        drop(vertices);
+        if influences.is_empty() && targets.is_empty() {
+            return Ok((Arc::new(Mesh::new(geometry)?), None));
+        }
+        let deformable = Deformable::new(geometry, influences, targets)?;
+        Ok((Arc::clone(deformable.mesh()), Some(Arc::new(deformable))))
+    }
+
+    /// Its triangles, lines or points, and the vertices that they index.
+    fn connect(&self, file: &'a Container) -> Result<(Geometry, Vertices<'a>)> {
+        let source = self.source;
+        let (topology, Unpacked { mut corners, attributes: unpacked }) = self.unpack(file)?;
+        let count = unpacked.get("POSITION").map_or(self.vertex_count, Accessor::count);
+        if let Some(stray) = corners.iter().max().filter(|&&index| index >= count) {
+            bail!("index {stray} is past the {count} vertices");
+        }
+        let chosen = renumber(&mut corners, count);
+        Ok((topology.join(corners), Vertices { file, source, unpacked, count, chosen }))
+    }
+
+    fn unpack(&self, file: &'a Container) -> Result<(Topology, Unpacked<'a>)> {
+        #[cfg(feature = "draco")]
+        if let Some(draco) = &self.source.extensions.draco {
+            let unpacked = super::draco::unpack(file, self.source, draco, self.corner_count);
+            return Ok((Topology::Triangles, unpacked.context("Draco")?));
+        }
+        let read = |indices| Accessor::open(file, indices, &["SCALAR"])?.indices();
+        let corners = match self.source.indices {
+            Some(indices) => read(indices).context("indices")?,
+            None => (0..self.vertex_count).collect(),
+        };
+        Ok((self.topology, Unpacked { corners, attributes: HashMap::new() }))
+    }
+
+    fn joint_sets(&self, bending: Bending) -> impl Iterator<Item = u32> {
+        let has = |name: String| self.source.attributes.contains_key(&name);
+        let has_set =
+            move |set: &u32| has(format!("JOINTS_{set}")) && has(format!("WEIGHTS_{set}"));
+        (0..).take_while(move |set| bending.is_skinned && has_set(set))
+    }
+
+    fn targets(&self, bending: Bending) -> &[schema::Attributes] {
+        if bending.is_morphed { &self.source.targets } else { &[] }
+    }
+}
+
+/// The vertices that a primitive uses.
+struct Vertices<'a> {
+    file: &'a Container<'a>,
+    source: &'a schema::Primitive,
+    unpacked: HashMap<&'a str, Accessor<'a>>,
+    /// How many elements every attribute has.
+    count: u32,
+    chosen: Vec<u32>,
+}
+
+impl Vertices<'_> {
+    fn attribute<const N: usize>(
+        &self,
+        name: &str,
+        kinds: &[&str],
+    ) -> Result<Option<Vec<[f32; N]>>> {
+        match self.unpacked.get(name) {
+            Some(accessor) => self.gather(name, accessor).map(Some),
+            None => self.read(&self.source.attributes, name, kinds),
+        }
+    }
+
+    fn influences(&self, set: u32) -> Result<Influences> {
+        let read = |name| self.attribute(&format!("{name}_{set}"), &["VEC4"]);
+        let joints = read("JOINTS")?.unwrap_or_default().into_iter();
+        let joints = joints.map(|joints| joints.map(|joint| joint as u16)).collect();
+        Ok(Influences { joints, weights: read("WEIGHTS")?.unwrap_or_default() })
+    }
+
+    fn target(&self, target: &schema::Attributes) -> Result<MorphTarget> {
+        let read = |name| self.read(target, name, &["VEC3"]).map(Option::unwrap_or_default);
+        Ok(MorphTarget { positions: read("POSITION")?, normals: read("NORMAL")? })
+    }
+
+    fn read<const N: usize>(
+        &self,
+        attributes: &schema::Attributes,
+        name: &str,
+        kinds: &[&str],
+    ) -> Result<Option<Vec<[f32; N]>>> {
+        let Some(&index) = attributes.get(name) else { return Ok(None) };
+        let accessor = Accessor::open(self.file, index, kinds).with_context(|| name.to_owned())?;
+        self.gather(name, &accessor).map(Some)
+    }
+
+    fn gather<const N: usize>(&self, name: &str, accessor: &Accessor) -> Result<Vec<[f32; N]>> {
+        let (found, count) = (accessor.count(), self.count);
+        ensure!(found == count, "{name} has {found} elements, but POSITION has {count}");
+        Ok(accessor.gather(self.chosen.iter().copied()))
     }
 }
 

@@ -3,54 +3,45 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use cerium_rendering::{Encoding, Filter, Mipmap, Sampler, Texture, Wrap};
 
 use super::container::Container;
 use super::schema;
-use crate::formats::textures::{self, Source};
-use crate::formats::{LoadOptions, try_map};
+use crate::formats::textures::{self, Picture, Request};
+use crate::formats::{LoadOptions, images};
 
 /// A texture's index in the file, and what a material takes its texels for.
 pub type Use = (usize, Encoding);
 
-/// Builds the `used` textures. Those with the same image and the same sampling become one.
+/// Builds those of the `used` textures whose images can be had.
 pub fn build(
     file: &Container,
-    used: impl Iterator<Item = Use>,
+    used: &[Use],
     options: LoadOptions,
+    warnings: &mut Vec<String>,
 ) -> Result<HashMap<Use, Arc<Texture>>> {
     let document = &file.document;
-    let mut samplers_by_image: BTreeMap<usize, Vec<(Encoding, Sampler)>> = BTreeMap::new();
-    let mut places = Vec::new();
-    for (index, encoding) in used {
-        let (image, sampler) = document.textures.read(index, |texture| {
-            let image = texture.source.context("it has no PNG or JPEG source")?;
+    let mut sources = BTreeMap::new();
+    for &(index, _) in used {
+        let source = document.textures.read(index, |texture| {
             let read = |index| document.samplers.read(index, sampler);
-            Ok((image, texture.sampler.map(read).transpose()?.unwrap_or_default()))
+            let sampler = texture.sampler.map(read).transpose()?.unwrap_or_default();
+            Ok(texture.image().map(|image| (image, sampler)))
         })?;
-        let sampler = (encoding, sampler);
-        let samplers = samplers_by_image.entry(image).or_default();
-        let place = samplers.iter().position(|&known| known == sampler).unwrap_or_else(|| {
-            samplers.push(sampler);
-            samplers.len() - 1
-        });
-        places.push(((index, encoding), image, place));
+        if sources.insert(index, source).is_none() && source.is_none() {
+            warnings.push(format!("texture {index} is left out: it has no image that we can read"));
+        }
     }
-
-    let images: Vec<usize> = samplers_by_image.keys().copied().collect();
-    let sources = try_map(&images, |&image| {
-        let (file, samplers) = (file.image(image)?, samplers_by_image[&image].clone());
-        let label = match &document.images.0[image].uri {
-            Some(uri) if !uri.starts_with("data:") => format!("image {image}: \"{uri:.200}\""),
-            _ => format!("image {image}"),
-        };
-        Ok(Source { label, file, samplers })
-    })?;
-    let built: HashMap<_, _> =
-        images.into_iter().zip(textures::build(&sources, options)?).collect();
-    let texture = |(index, image, place): (_, _, usize)| (index, Arc::clone(&built[&image][place]));
-    Ok(places.into_iter().map(texture).collect())
+    let request = |&(index, encoding): &Use| {
+        let (image, sampler) = sources[&index]?;
+        Some(Request { picture: Picture::Image(image), encoding, sampler })
+    };
+    let images = sources.values().flatten().map(|&(image, _)| image);
+    let files = images::fetch_all(images, |&image| file.image(image), warnings)?;
+    let built = textures::build(&files, used.iter().filter_map(request), options)?;
+    let texture = |used: &Use| Some((*used, Arc::clone(built.get(&request(used)?)?)));
+    Ok(used.iter().filter_map(texture).collect())
 }
 
 /// The numbers are OpenGL's. Where the file leaves the choice to us, filtering is trilinear.

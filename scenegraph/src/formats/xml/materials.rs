@@ -3,7 +3,7 @@
 //! An image reaches a part in two ways: its surface holds it, or its material names it. Both are
 //! brought to one form, a [`Finish`], so that parts which look alike share a material and a texture.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -11,8 +11,9 @@ use cerium_rendering::{Encoding, Material, Sampler, Texture};
 
 use super::parse::{Document, Image, Part, Surface};
 use super::style::Style;
-use crate::formats::textures::{self, Source};
-use crate::formats::{LoadOptions, decode_base64, try_map};
+use crate::formats::images::{self, ImageFile};
+use crate::formats::textures::{self, Picture, Request};
+use crate::formats::{LoadOptions, decode_base64};
 
 /// Where in the document an image is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -120,22 +121,21 @@ fn build_textures(
     used: impl Iterator<Item = (Holder, Sampler)>,
     options: LoadOptions,
 ) -> Result<HashMap<(Holder, Sampler), Arc<Texture>>> {
-    let mut samplers_by_image: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (holder, sampler) in used {
-        let samplers = samplers_by_image.entry(holder).or_default();
-        if !samplers.contains(&sampler) {
-            samplers.push(sampler);
-        }
-    }
-    let used: Vec<_> = samplers_by_image.into_iter().collect();
-    let sources = try_map(&used, |(holder, samplers)| {
+    let used: Vec<_> = used.collect();
+    let fetch = |holder: &Holder| {
         let (label, image) = holder.image(document);
-        let file = decode_base64(&image.base64).with_context(|| label.clone())?.into();
-        let samplers = samplers.iter().map(|&sampler| (Encoding::Srgb, sampler)).collect();
-        Ok(Source { label, file, samplers })
-    })?;
-    let keys = used.iter().flat_map(|(holder, all)| all.iter().map(|&sampler| (*holder, sampler)));
-    Ok(keys.zip(textures::build(&sources, options)?.into_iter().flatten()).collect())
+        let bytes = decode_base64(&image.base64).with_context(|| label.clone())?.into();
+        Ok(ImageFile { label, bytes })
+    };
+    // An image that lies in the file is never missing, so there are no warnings.
+    let files = images::fetch_all(used.iter().map(|&(holder, _)| holder), fetch, &mut Vec::new())?;
+    let request = |&(holder, sampler): &_| Request {
+        picture: Picture::Image(holder),
+        encoding: Encoding::Srgb,
+        sampler,
+    };
+    let built = textures::build(&files, used.iter().map(request), options)?;
+    Ok(used.iter().map(|key| (*key, Arc::clone(&built[&request(key)]))).collect())
 }
 
 impl Holder {

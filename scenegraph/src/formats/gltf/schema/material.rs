@@ -115,8 +115,28 @@ pub struct TextureTransform {
 
 #[derive(Deserialize)]
 pub struct Texture {
-    pub source: Option<usize>,
+    source: Option<usize>,
     pub sampler: Option<usize>,
+    #[serde(default)]
+    extensions: TextureExtensions,
+}
+
+impl Texture {
+    /// Its image. Beside a WebP, the core's is only a fallback.
+    pub fn image(&self) -> Option<usize> {
+        self.extensions.webp.source.filter(|_| cfg!(feature = "webp")).or(self.source)
+    }
+}
+
+#[derive(Default, Deserialize)]
+struct TextureExtensions {
+    #[serde(default, rename = "EXT_texture_webp")]
+    webp: Webp,
+}
+
+#[derive(Default, Deserialize)]
+struct Webp {
+    source: Option<usize>,
 }
 
 #[derive(Deserialize)]

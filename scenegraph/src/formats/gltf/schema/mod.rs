@@ -3,14 +3,16 @@
 //! The `gltf` crate is not used: it panics on some malformed files, and refuses some valid ones,
 //! such as any with an empty scene. Here an index is a plain number, checked where it is followed.
 
+mod animation;
 mod material;
-
-use std::collections::HashMap;
+mod mesh;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
+pub use animation::*;
 pub use material::*;
+pub use mesh::*;
 
 /// One of the document's top-level arrays.
 #[derive(Deserialize)]
@@ -44,9 +46,10 @@ macro_rules! entries {
 }
 
 entries! {
-    Accessor => "accessor", Buffer => "buffer", BufferView => "bufferView", Camera => "camera",
+    Accessor => "accessor", Animation => "animation", AnimationSampler => "sampler",
+    Buffer => "buffer", BufferView => "bufferView", Camera => "camera",
     Image => "image", Light => "light", Material => "material", Mesh => "mesh", Node => "node",
-    Sampler => "sampler", Scene => "scene", Texture => "texture",
+    Sampler => "sampler", Scene => "scene", Skin => "skin", Texture => "texture",
 }
 
 /// What must be known before the rest can be trusted to have this schema.
@@ -71,6 +74,8 @@ pub struct Document {
     pub nodes: Table<Node>,
     pub cameras: Table<Camera>,
     pub meshes: Table<Mesh>,
+    pub skins: Table<Skin>,
+    pub animations: Table<Animation>,
     pub materials: Table<Material>,
     pub textures: Table<Texture>,
     pub samplers: Table<Sampler>,
@@ -78,15 +83,20 @@ pub struct Document {
     pub accessors: Table<Accessor>,
     pub buffer_views: Table<BufferView>,
     pub buffers: Table<Buffer>,
-    pub extensions: Punctual<Lights>,
-    pub extensions_used: Vec<String>,
+    pub extensions: DocumentExtensions,
 }
 
-/// An `extensions` object of which only KHR_lights_punctual matters.
+impl Document {
+    /// How many elements an accessor says that it has.
+    pub fn count(&self, accessor: usize) -> Result<u32> {
+        self.accessors.read(accessor, |accessor| Ok(accessor.count))
+    }
+}
+
 #[derive(Default, Deserialize)]
-pub struct Punctual<T> {
+pub struct DocumentExtensions {
     #[serde(default, rename = "KHR_lights_punctual")]
-    pub punctual: T,
+    pub punctual: Lights,
 }
 
 #[derive(Default, Deserialize)]
@@ -111,18 +121,42 @@ pub struct Scene {
 pub struct Node {
     pub name: Option<String>,
     pub children: Vec<usize>,
-    pub matrix: Option<[f32; 16]>,
-    pub translation: [f32; 3],
+    /// In 64 bits, as the translation is, for the sake of remote models.
+    pub matrix: Option<Box<[f64; 16]>>,
+    pub translation: [f64; 3],
     pub rotation: Option<[f32; 4]>,
     pub scale: Option<[f32; 3]>,
     pub mesh: Option<usize>,
     pub camera: Option<usize>,
-    pub extensions: Punctual<NodeLight>,
+    pub skin: Option<usize>,
+    pub weights: Option<Vec<f32>>,
+    pub extensions: NodeExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct NodeExtensions {
+    #[serde(rename = "KHR_lights_punctual")]
+    pub punctual: NodeLight,
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub instancing: Option<Box<Instancing>>,
+}
+
+#[derive(Deserialize)]
+pub struct Instancing {
+    pub attributes: Attributes,
+}
+
+#[derive(Deserialize)]
+pub struct Camera {
+    pub name: Option<Box<str>>,
+    #[serde(flatten)]
+    pub lens: Lens,
 }
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
-pub enum Camera {
+pub enum Lens {
     Perspective { perspective: Perspective },
     Orthographic { orthographic: Orthographic },
 }
@@ -165,64 +199,4 @@ pub enum LightKind {
 pub struct Spot {
     pub inner_cone_angle: f32,
     pub outer_cone_angle: Option<f32>,
-}
-
-#[derive(Deserialize)]
-pub struct Mesh {
-    pub primitives: Vec<Primitive>,
-}
-
-#[derive(Deserialize)]
-pub struct Primitive {
-    pub attributes: HashMap<String, usize>,
-    pub indices: Option<usize>,
-    pub material: Option<usize>,
-    pub mode: Option<u32>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Accessor {
-    pub buffer_view: Option<usize>,
-    #[serde(default)]
-    pub byte_offset: usize,
-    pub component_type: u32,
-    #[serde(default)]
-    pub normalized: bool,
-    pub count: u32,
-    #[serde(rename = "type")]
-    pub kind: String,
-    pub sparse: Option<Sparse>,
-}
-
-#[derive(Deserialize)]
-pub struct Sparse {
-    pub count: u32,
-    pub indices: SparseArray,
-    pub values: SparseArray,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct SparseArray {
-    pub buffer_view: usize,
-    #[serde(default)]
-    pub byte_offset: usize,
-    /// Given for indices only.
-    pub component_type: Option<u32>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct BufferView {
-    pub buffer: usize,
-    #[serde(default)]
-    pub byte_offset: usize,
-    pub byte_length: usize,
-    pub byte_stride: Option<usize>,
-}
-
-#[derive(Deserialize)]
-pub struct Buffer {
-    pub uri: Option<String>,
 }

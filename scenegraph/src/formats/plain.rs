@@ -1,0 +1,38 @@
+//! The looks of models whose files say little or nothing about them.
+
+use std::sync::LazyLock;
+
+use cerium_rendering::Material;
+
+/// Light enough to read as white plastic, and dark enough to stand out from a white page.
+const GREY: [f32; 4] = [0.55, 0.55, 0.55, 1.0];
+
+/// A slightly glossy surface, which shows its shape. It is grey unless something else colours it.
+///
+/// It has two sides, because these formats promise neither closed surfaces nor a steady winding.
+pub(super) fn material(is_colored: bool) -> Material {
+    let color = if is_colored { [1.0; 4] } else { GREY };
+    Material { color, two_sided: true, roughness: 0.5, ..Material::default() }
+}
+
+/// An opaque colour in linear light, from sRGB channels between 0 and 1.
+pub(super) fn from_srgb([red, green, blue]: [f32; 3]) -> [f32; 4] {
+    // Scans have millions of colours, and no more than eight bits in any.
+    static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|level| match level as f32 / 255.0 {
+            value @ ..=0.04045 => value / 12.92,
+            value => libm::powf((value + 0.055) / 1.055, 2.4),
+        })
+    });
+    let linear = |channel: f32| LINEAR[usize::from((channel * 255.0 + 0.5) as u8)];
+    [linear(red), linear(green), linear(blue), 1.0]
+}
+
+/// Makes vertex colours linear. Files give them from 0 to 1 or from 0 to 255, and do not say which.
+pub(super) fn linearize(colors: &mut [[f32; 4]]) {
+    let is_bytes = colors.as_flattened().iter().any(|&channel| channel >= 2.0);
+    let scale = if is_bytes { 1.0 / 255.0 } else { 1.0 };
+    for color in colors {
+        *color = from_srgb([color[0] * scale, color[1] * scale, color[2] * scale]);
+    }
+}

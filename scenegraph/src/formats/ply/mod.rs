@@ -1,0 +1,99 @@
+//! Stanford's PLY, text or binary: one node, of faces, or else of edges, or else of points.
+
+mod header;
+mod rows;
+mod tables;
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use cerium_rendering::glam::Affine2;
+use cerium_rendering::{Encoding, Material, Sampler};
+
+use super::files::Folder;
+use super::images::{self, ImageFile};
+use super::polygons::{self, Batch, Corner, Kind, Part, Smoothing};
+use super::textures::{self, Picture, Request};
+use super::{LoadOptions, plain, text};
+use crate::model::{Content, Model, Original};
+use header::{Format, Header};
+use rows::Binary;
+use tables::Tables;
+
+pub(super) fn load(folder: &Folder, options: LoadOptions) -> Result<Model> {
+    let (header, Tables { attributes, mut faces, edges, .. }) = parse(&folder.read_model()?)?;
+    let loose =
+        |corners| vec![Batch { part: 0, smoothing: Smoothing::Flat, corners, sizes: Vec::new() }];
+    // Only the textures that faces use become parts.
+    let mut used: Vec<usize> = faces.iter().map(|batch| batch.part).collect();
+    used.sort_unstable();
+    used.dedup();
+    faces.iter_mut().for_each(|batch| batch.part = used.partition_point(|&it| it < batch.part));
+    let name = |&texture: &usize| header.textures.get(texture).map(String::as_str);
+    let names = used.iter().map(|texture| name(texture).filter(|_| !attributes.uvs.is_empty()));
+    let (kind, batches, names) = if !faces.is_empty() {
+        (Kind::Faces, faces, names.collect())
+    } else if !edges.is_empty() {
+        (Kind::Lines, loose(edges), vec![None])
+    } else {
+        let points = (0..attributes.positions.len() as u32).map(Corner::of_vertex);
+        (Kind::Points, loose(points.collect()), vec![None])
+    };
+
+    let mut warnings = Vec::new();
+    let read = |name: &&str| ImageFile::read(folder, name);
+    let files = images::fetch_all(names.iter().flatten().copied(), read, &mut warnings)?;
+    let request = |name| {
+        let (picture, encoding) = (Picture::Image(name), Encoding::Srgb);
+        files.contains_key(name).then(|| Request { picture, encoding, sampler: Sampler::default() })
+    };
+    let requests: Vec<_> = names.into_iter().map(|name| request(name?)).collect();
+    // Scans carry the same colours in both their vertices and their texture.
+    let part = |request: &Option<_>| Part {
+        kind,
+        uv_transform: request.map(|_| Affine2::IDENTITY),
+        has_colors: request.is_none() && !attributes.colors.is_empty(),
+    };
+    let parts: Vec<Part> = requests.iter().map(part).collect();
+    let has_normals = !attributes.normals.is_empty();
+    let (textures, built) = rayon::join(
+        || textures::build(&files, requests.iter().flatten().copied(), options),
+        || polygons::build(attributes, batches, &parts),
+    );
+    let (built, textures) = (built?, textures?);
+    warnings.extend(built.warning);
+
+    let materials = parts.iter().zip(requests).map(|(part, request)| {
+        let texture = request.map(|request| Arc::clone(&textures[&request]));
+        let plain = plain::material(part.has_colors || texture.is_some());
+        Arc::new(kind.adapt(Material { texture, ..plain }, has_normals))
+    });
+    let shape = Some(built.meshes.into_iter().zip(materials).collect());
+    let content = Content { shape, ..Content::default() };
+    let original = Original { name: Some(folder.model_name()), content, ..Original::default() };
+    Ok(Model { originals: vec![original], origin: built.origin, warnings, ..Model::default() })
+}
+
+fn parse(file: &[u8]) -> Result<(Header, Tables)> {
+    // An editor has saved it, so it is text throughout.
+    let edited = encoding_rs::Encoding::for_bom(file).map(|_| text::decode(file));
+    let file = edited.as_deref().map_or(file, str::as_bytes);
+    let header = Header::parse(file)?;
+    let rest = &file[header.length..];
+    let tables = if header.format == Format::Text {
+        read_text(&header, &text::decode(rest))?
+    } else {
+        let is_big_endian = header.format == Format::BigEndian;
+        Tables::read(&header, &mut Binary { rest, is_big_endian })?
+    };
+    Ok((header, tables))
+}
+
+fn read_text(header: &Header, text: &str) -> Result<Tables> {
+    let mut words = text.split_ascii_whitespace();
+    let tables = Tables::read(header, &mut words)?;
+    // Then rows are wider than was declared, and all but the first have been misread.
+    let has_more = words.next().is_some_and(|word| text::number(word).is_ok());
+    ensure!(!has_more, "it holds more numbers than its header declares");
+    Ok(tables)
+}

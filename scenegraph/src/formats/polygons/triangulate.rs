@@ -1,0 +1,68 @@
+//! Cuts polygons into triangles: a convex one into a fan, and any other by clipping its ears.
+
+use anyhow::Result;
+use cerium_rendering::glam::{DVec2, DVec3, Vec3Swizzles};
+use earcut::Earcut;
+
+use super::{Batch, point};
+use crate::formats::limits;
+
+/// Replaces a batch's polygons with triangles that face as they did.
+pub fn cut(batch: &mut Batch, positions: &[[f32; 3]]) -> Result<()> {
+    let sizes = std::mem::take(&mut batch.sizes);
+    if batch.corners.len() == 3 * sizes.len() {
+        return Ok(());
+    }
+    let mut triangles = Vec::with_capacity(3 * (batch.corners.len() - 2 * sizes.len()));
+    let (mut points, mut outline, mut ears) = (Vec::new(), Vec::new(), Vec::<u32>::new());
+    let mut earcut = Earcut::new();
+    let mut rest = &batch.corners[..];
+    for size in sizes {
+        let polygon;
+        (polygon, rest) = rest.split_at(size as usize);
+        points.clear();
+        points.extend(polygon.iter().map(|corner| point(positions, corner.position)));
+        flatten(&points, &mut outline);
+        if is_convex(&outline) {
+            let fan = polygon[1..].windows(2).flat_map(|side| [polygon[0], side[0], side[1]]);
+            triangles.extend(fan);
+            continue;
+        }
+        limits::CONCAVE_CORNERS.check([size.into()])?;
+        earcut.earcut(outline.iter().map(DVec2::to_array), &[], &mut ears);
+        for &[a, b, c] in ears.as_chunks().0 {
+            let is_anticlockwise = turn([a, b, c].map(|at| outline[at as usize])) >= 0.0;
+            let ear = if is_anticlockwise { [a, b, c] } else { [a, c, b] };
+            triangles.extend(ear.map(|at| polygon[at as usize]));
+        }
+    }
+    batch.corners = triangles;
+    Ok(())
+}
+
+/// The polygon as it is seen along the axis that it most nearly faces, running anticlockwise.
+fn flatten(points: &[DVec3], outline: &mut Vec<DVec2>) {
+    let first = points[0];
+    let normal: DVec3 =
+        points.windows(2).map(|side| (side[0] - first).cross(side[1] - first)).sum();
+    let axis = normal.abs().max_position();
+    let drop_axis = [DVec3::yz, DVec3::zx, DVec3::xy][axis];
+    let mirror = DVec2::new(normal[axis].signum(), 1.0);
+    outline.clear();
+    outline.extend(points.iter().map(|&point| drop_axis(point - first) * mirror));
+}
+
+/// One that is not finite counts as convex: there is nothing to clip, and it is never drawn.
+fn is_convex(outline: &[DVec2]) -> bool {
+    let corner = |at| [0, 1, 2].map(|step| outline[(at + step) % outline.len()]);
+    // A corner given twice would hide a turn inwards, but then the fan folds over.
+    let blade = |side: &[DVec2]| [outline[0], side[0], side[1]];
+    let corners = (0..outline.len()).map(corner);
+    let mut turns = corners.chain(outline.windows(2).map(blade)).map(turn);
+    !turns.any(|turn| turn < 0.0) || !outline.iter().all(|point| point.is_finite())
+}
+
+/// Positive for a turn to the left.
+fn turn([a, b, c]: [DVec2; 3]) -> f64 {
+    (b - a).perp_dot(c - b)
+}
