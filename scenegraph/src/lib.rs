@@ -1,25 +1,48 @@
 //! Cerium's scene graph, and the file formats that fill it.
 //!
 //! A [`Library`] holds the originals that a file describes. A [`SceneGraph`] holds copies of them,
-//! which share the originals' meshes and textures, in a tree of inherited transforms. Once a frame,
-//! [`SceneGraph::draw_list`] walks the tree in tasks, and hands the renderer a snapshot.
+//! which share the originals' meshes and textures, in a tree of inherited transforms. Sixty times a
+//! second, [`SceneGraph::step`] runs the nodes' behaviours in tasks. Once a frame,
+//! [`SceneGraph::snapshot`] walks the tree in tasks, and hands the renderer a DrawList.
+//!
+//! `docs/scene-graph.md` in the repository is the manual.
 
 #![forbid(unsafe_code)]
 
+mod action;
 mod animation;
-mod content;
+mod collision;
 mod error;
 mod formats;
 mod framing;
 mod graph;
+mod input;
+mod lens;
 mod library;
-#[allow(dead_code)]
 mod model;
+mod node;
+mod random;
+mod screen;
+mod shape;
+mod snapshot;
+mod step;
+mod tasks;
 mod tree;
 mod walk;
 
+pub use action::{Action, Easing};
+pub use animation::Playback;
+pub use collision::{Collider, Hit};
 pub use error::{Error, Result};
-pub use formats::{EXTENSIONS, LoadOptions};
-pub use graph::{Node, SceneGraph};
-pub use library::Library;
+pub use formats::LoadOptions;
+pub use framing::{Fit, Framing};
+pub use graph::SceneGraph;
+pub use input::{Button, Buttons, Input, Mouse};
+pub use library::{AnimationInfo, Id, Library, OriginalInfo, ids_module};
+pub use node::Node;
+pub use random::Random;
+pub use screen::{Anchor, Background, Font, Sprite, Text, load_texture};
+pub use shape::Shape;
+pub use snapshot::View;
+pub use step::{Behavior, STEP_SECONDS, STEPS_PER_SECOND, Tick};
 pub use tree::NodeId;

@@ -1,11 +1,180 @@
 //! Animations from model files: clips that move nodes, and skins and morph targets that bend meshes.
+//!
+//! Clips and skins name a library's originals. A *puppet* is one spawning of an animated model: it
+//! knows which node is the copy of each original, so any number of copies can be posed apart.
 
-#![allow(dead_code)]
-
+mod bend;
 mod clip;
 mod deform;
 
-#[allow(unused_imports)]
+use std::ops::Range;
+
+use cerium_rendering::glam::Affine3A;
+use cerium_taskmanager::TaskManager;
+
+use crate::error::nearest;
+use crate::step::steps_in;
+use crate::tree::Slot;
+use crate::{Error, Library, NodeId, Result, STEP_SECONDS, SceneGraph, tasks};
+use bend::Bent;
+use clip::Sample;
 pub(crate) use clip::{Channel, Clip, Interpolation, Property};
-#[allow(unused_imports)]
 pub(crate) use deform::{Deformable, Influences, MorphTarget};
+
+/// How an animation is played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Playback {
+    /// To its end, where it stays.
+    Once,
+    /// Over and over.
+    Loop,
+}
+
+pub(crate) struct Puppet {
+    library: Library,
+    /// The index of its first original.
+    first: usize,
+    /// The copies of that and the following originals. Some may have been removed.
+    nodes: Vec<NodeId>,
+    remaining: usize,
+    /// In the order of their originals.
+    bent: Vec<Bent>,
+    /// The clip that it was last posed by.
+    clip: Option<usize>,
+    /// How that is being played, and for how many steps it has been.
+    playing: Option<(Playback, u32)>,
+}
+
+impl Puppet {
+    fn copy_of(&self, original: usize) -> Option<NodeId> {
+        self.nodes.get(original.checked_sub(self.first)?).copied()
+    }
+
+    /// What to change for it to stand as `clip` has it at `seconds`.
+    fn sample(&self, clip: usize, seconds: f32) -> Sample {
+        let model = self.library.model();
+        let earlier = self.clip.filter(|&earlier| earlier != clip).map(|it| &model.clips[it]);
+        let originals = self.first..self.first + self.nodes.len();
+        model.clips[clip].sample(seconds, &model.originals, originals, earlier)
+    }
+}
+
+impl SceneGraph {
+    /// Poses every model that has an animation of this number as that has it at `seconds`, which
+    /// may lie before its first key or after its last. Skins and morph targets are posed in tasks.
+    pub fn pose(&mut self, manager: &TaskManager, animation: usize, seconds: f32) -> Result<()> {
+        let able = self.puppets.iter().filter(|(_, it)| animation < it.library.animations().len());
+        let moments: Vec<_> = able.map(|(key, _)| (key, animation, seconds)).collect();
+        if moments.is_empty() {
+            return Err(Error::UnknownAnimation { name: animation.to_string(), near: Vec::new() });
+        }
+        self.pose_puppets(manager, moments)?;
+        self.bend(manager, 1.0)
+    }
+
+    /// Plays an animation from its start, as the steps go by, on the spawned model that `node` is a
+    /// part of or the root of. An animation without a name goes by its number, such as `"0"`.
+    pub fn play(&mut self, node: NodeId, animation: &str, playback: Playback) -> Result<()> {
+        let unknown = |near| Error::UnknownAnimation { name: animation.to_owned(), near };
+        let key = self.puppet_of(node)?.ok_or_else(|| unknown(Vec::new()))?;
+        let puppet = &self.puppets[key];
+        let names = || puppet.library.animations().map(|it| it.name);
+        let clip = names().position(|name| name == Some(animation));
+        let clip = clip.or(animation.parse().ok().filter(|&number| number < names().len()));
+        let clip = clip.ok_or_else(|| unknown(nearest(animation, names().flatten())))?;
+        self.apply_sample(key, clip, puppet.sample(clip, 0.0));
+        self.puppets[key].playing = Some((playback, 0));
+        Ok(())
+    }
+
+    /// Stops the animation that was [played](Self::play) on `node`, where it is.
+    pub fn stop_playing(&mut self, node: NodeId) -> Result<()> {
+        if let Some(key) = self.puppet_of(node)? {
+            self.puppets[key].playing = None;
+        }
+        Ok(())
+    }
+
+    /// Whether the animation that was [played](Self::play) on `node` is still going.
+    pub fn is_playing(&self, node: NodeId) -> bool {
+        matches!(self.puppet_of(node), Ok(Some(key)) if self.puppets[key].playing.is_some())
+    }
+
+    pub(crate) fn advance_animations(&mut self, manager: &TaskManager) -> Result<()> {
+        let mut moments = Vec::new();
+        for (key, puppet) in &mut self.puppets {
+            if let (Some(clip), Some((playback, steps))) = (puppet.clip, &mut puppet.playing) {
+                let length = steps_in(puppet.library.model().clips[clip].seconds()).max(1);
+                *steps = *steps % length + 1;
+                let has_ended = *steps == length && *playback == Playback::Once;
+                moments.push((key, clip, if has_ended { f32::MAX } else { *steps as f32 * STEP_SECONDS }));
+                puppet.playing.take_if(|_| has_ended);
+            }
+        }
+        self.pose_puppets(manager, moments)
+    }
+
+    /// Makes a puppet of the copies of a run of originals, if anything can animate them.
+    pub(crate) fn add_puppet(&mut self, library: &Library, run: Range<usize>, copies: &[Slot]) {
+        let model = library.model();
+        let bent: Vec<_> = run.clone().filter_map(|at| Bent::new(at, &model.originals[at])).collect();
+        if copies.is_empty() || (bent.is_empty() && model.clips.is_empty()) {
+            return;
+        }
+        let key = self.puppets.insert(Puppet {
+            library: library.clone(),
+            first: run.start,
+            nodes: copies.iter().map(|&slot| self.tree.id(slot)).collect(),
+            remaining: copies.len(),
+            bent,
+            clip: None,
+            playing: None,
+        });
+        for &slot in copies {
+            self.sources[slot].as_mut().expect("it is a copy").puppet = Some(key as u32);
+        }
+        // A mesh is stored as it was bound, which need not be how its joints and weights rest.
+        self.bend_puppets(None, &[key], 1.0).expect("it makes no tasks");
+    }
+
+    /// Notes that one of a puppet's nodes is gone.
+    pub(crate) fn leave_puppet(&mut self, key: usize) {
+        self.puppets[key].remaining -= 1;
+        if self.puppets[key].remaining == 0 {
+            self.puppets.remove(key);
+        }
+    }
+
+    fn puppet_of(&self, node: NodeId) -> Result<Option<usize>> {
+        let mut subtree = self.tree.subtree(self.slot(node)?);
+        Ok(subtree.find_map(|slot| Some(self.sources[slot].as_ref()?.puppet? as usize)))
+    }
+
+    /// Takes for each puppet its key, a clip and a time.
+    fn pose_puppets(&mut self, manager: &TaskManager, moments: Vec<(usize, usize, f32)>) -> Result<()> {
+        let samples = tasks::map(Some(manager), "Animate", &moments, |&(key, clip, seconds)| {
+            self.puppets[key].sample(clip, seconds)
+        })?;
+        for ((key, clip, _), sample) in moments.into_iter().zip(samples) {
+            self.apply_sample(key, clip, sample);
+        }
+        Ok(())
+    }
+
+    fn apply_sample(&mut self, key: usize, clip: usize, Sample { poses, weights }: Sample) {
+        for (original, pose) in poses {
+            let copy = self.puppets[key].copy_of(original).unwrap_or_default();
+            if let Ok(node) = self.get_mut(copy) {
+                node.transform =
+                    Affine3A::from_scale_rotation_translation(pose.scale, pose.rotation, pose.translation);
+            }
+        }
+        let puppet = &mut self.puppets[key];
+        for (original, weights) in weights {
+            if let Ok(at) = puppet.bent.binary_search_by_key(&original, |bent| bent.original) {
+                puppet.bent[at].weights = weights;
+            }
+        }
+        puppet.clip = Some(clip);
+    }
+}

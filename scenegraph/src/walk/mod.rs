@@ -1,119 +1,168 @@
-//! The walk that turns a scene into a DrawList, once a frame.
+//! The walk that gives every node its place in the world, for drawing and for collisions.
 //!
-//! The depth-first order is cut into *legs* of equal length, and each leg is a task that fills one
-//! `ObjectChunk`. A leg may begin in the middle of a subtree, so the few nodes with descendants in
-//! a later leg, the *spine*, are worked out first. (Letting each leg climb to the root would take
-//! quadratic time on a long chain, and a task per subtree would not divide a flat scene evenly.)
+//! The depth-first order is cut into *legs* of about equal length, and each leg is a task that
+//! follows the tree's own links from its first node to the next leg's. Nothing is recorded of the
+//! nodes between, so spawning and removing leave no plan to rebuild: a leg just grows or shrinks,
+//! and the walk that finds it too long or too short moves the cuts for the next one.
+//!
+//! A leg may begin in the middle of a subtree, so the few ancestors of first nodes, the *spine*, are
+//! worked out first. (Letting each leg climb to the root would take quadratic time on a long chain,
+//! and a task per subtree would not divide a flat scene evenly.)
 //!
 //! Every world transform is its parent's times its own, whichever task computes it, so neither the
 //! cuts nor the number of workers can change a bit.
 
-mod plan;
+mod route;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::PoisonError;
 
 use cerium_rendering::glam::Affine3A;
-use cerium_rendering::{Camera, DrawList, Light, Mesh, Object, ObjectChunk, PartId};
 use cerium_taskmanager::TaskManager;
-use slotmap::SlotMap;
 
-use crate::content::{Shapes, place_light};
-use crate::{Node, NodeId, Result};
-pub(crate) use plan::Plan;
-use plan::{Leg, Parent};
+use crate::tree::{Slot, WORLD};
+use crate::{Node, Result, SceneGraph, tasks};
+pub(crate) use route::Route;
+use route::{LEG_LENGTH, Leg};
 
-pub(crate) struct Walk<'scene> {
-    legs: &'scene [Leg],
-    nodes: &'scene SlotMap<NodeId, Node>,
-    shapes: &'scene Shapes,
-    /// The world transforms of the plan's spine.
-    spine: Vec<Affine3A>,
+/// What a node inherits, combined with its own.
+#[derive(Clone, Copy)]
+pub(crate) struct Placed {
+    pub world: Affine3A,
+    /// 0 if it is hidden.
+    pub opacity: f32,
 }
 
-impl<'scene> Walk<'scene> {
-    pub fn new(
-        plan: &'scene Plan,
-        nodes: &'scene SlotMap<NodeId, Node>,
-        shapes: &'scene Shapes,
-    ) -> Self {
-        let spine = Vec::with_capacity(plan.spine.len());
-        let mut walk = Self { legs: &plan.legs, nodes, shapes, spine };
-        for &(node, parent) in &plan.spine {
-            walk.spine.push(walk.world(node, parent, &[]));
+/// What one task makes of a run of nodes.
+pub(crate) trait Visitor: Sync {
+    type Output: Send;
+
+    /// An empty output for up to `nodes` nodes.
+    fn begin(&self, nodes: usize) -> Self::Output;
+
+    fn visit(&self, output: &mut Self::Output, slot: Slot, node: &Node, placed: &Placed);
+}
+
+/// The runs that a leg turned out to hold, none too long, and the first node of the next leg.
+struct Travel<T> {
+    runs: Vec<Run<T>>,
+    end: Slot,
+}
+
+struct Run<T> {
+    first: Slot,
+    length: usize,
+    output: T,
+}
+
+struct Walk<'a, V> {
+    scene: &'a SceneGraph,
+    route: &'a Route,
+    visitor: &'a V,
+    fraction: f32,
+    /// The places of the route's spine.
+    spine: Vec<Placed>,
+}
+
+impl SceneGraph {
+    /// Visits every node as it stood at `fraction` of the latest step, and returns the outputs in
+    /// depth-first order.
+    pub(crate) fn walk<V: Visitor>(
+        &self,
+        manager: Option<&TaskManager>,
+        name: &'static str,
+        fraction: f32,
+        visitor: &V,
+    ) -> Result<Vec<V::Output>> {
+        // The route is taken, not locked, since this thread runs other tasks while it waits. A walk
+        // that meanwhile finds it gone merely starts a new one.
+        let swap = |route| {
+            let mut kept = self.route.lock().unwrap_or_else(PoisonError::into_inner);
+            std::mem::replace(&mut *kept, route)
+        };
+        let mut route = swap(Route::default());
+        route.prepare(&self.tree);
+        let outputs = if route.legs.is_empty() && self.tree.count() <= LEG_LENGTH {
+            // A small scene's frame takes microseconds, so it is spared the bookkeeping.
+            let travel = Walk::new(self, &route, visitor, fraction).travel(Leg::FIRST);
+            travel.runs.into_iter().map(|run| run.output).collect()
+        } else {
+            let walk = Walk::new(self, &route, visitor, fraction);
+            let legs = [Leg::FIRST].into_iter().chain(route.legs.iter().copied());
+            let runs = in_order(tasks::map(manager, name, legs, |leg| walk.travel(leg))?, &route);
+            route.recut(runs.iter().map(|run| (run.first, run.length)));
+            runs.into_iter().map(|run| run.output).collect()
+        };
+        swap(route);
+        Ok(outputs)
+    }
+}
+
+/// Follows the legs from each to the next: a change of parent may have reordered them.
+fn in_order<T>(mut travels: Vec<Travel<T>>, route: &Route) -> Vec<Run<T>> {
+    let mut runs = Vec::with_capacity(travels.len());
+    let mut next = Some(0);
+    while let Some(leg) = next {
+        runs.append(&mut travels[leg].runs);
+        next = route.leg_from(travels[leg].end);
+    }
+    runs
+}
+
+impl<'a, V: Visitor> Walk<'a, V> {
+    fn new(scene: &'a SceneGraph, route: &'a Route, visitor: &'a V, fraction: f32) -> Self {
+        let spine = Vec::with_capacity(route.spine.len());
+        let mut walk = Self { scene, route, visitor, fraction, spine };
+        for vertebra in &route.spine {
+            walk.spine.push(walk.place(vertebra.first, walk.in_spine(vertebra.above)));
         }
         walk
     }
 
-    pub fn draw_list(&self, manager: &TaskManager, camera: Camera) -> Result<DrawList> {
-        let mut list = DrawList::new(camera, Arc::clone(self.shapes.parts()));
-        if let [only] = self.legs {
-            // A task would cost a small scene more than the walk does.
-            let (chunk, lights) = self.emit(only);
-            (list.chunks, list.lights) = (vec![chunk], lights);
-        } else {
-            let results: Vec<_> = self.legs.iter().map(|_| OnceLock::new()).collect();
-            manager.scope(|spawner| {
-                let walk_leg = spawner.iterate("SceneGraph", self.legs.len(), |_, index| {
-                    results[index].get_or_init(|| self.emit(&self.legs[index]));
-                    Ok(())
-                });
-                walk_leg.spawn();
-            })?;
-            list.chunks.reserve_exact(results.len());
-            for (chunk, lights) in results.into_iter().filter_map(OnceLock::into_inner) {
-                list.chunks.push(chunk);
-                list.lights.extend(lights);
+    fn travel(&self, leg: Leg) -> Travel<V::Output> {
+        let tree = &self.scene.tree;
+        // The present node's ancestors: those that this leg has met, and above them the spine's.
+        let (mut ancestors, mut above) = (Vec::<Placed>::new(), leg.above);
+        let mut slot = if leg.first == WORLD { tree.first_child(WORLD) } else { leg.first };
+        let goes_on = |slot| slot != WORLD && (slot == leg.first || !self.route.is_cut(slot));
+        let mut runs = Vec::with_capacity(1);
+        while goes_on(slot) {
+            let (first, mut length) = (slot, 0);
+            let mut output = self.visitor.begin(tree.count().min(LEG_LENGTH));
+            while length < LEG_LENGTH && goes_on(slot) {
+                let placed = self.place(slot, ancestors.last().or_else(|| self.in_spine(above)));
+                self.visitor.visit(&mut output, slot, &self.scene.nodes[slot], &placed);
+                length += 1;
+
+                if tree.first_child(slot) != WORLD {
+                    ancestors.push(placed);
+                    slot = tree.first_child(slot);
+                    continue;
+                }
+                while tree.next(slot) == WORLD && tree.parent(slot) != WORLD {
+                    slot = tree.parent(slot);
+                    if ancestors.pop().is_none() {
+                        above = above.and_then(|index| self.route.spine[index as usize].above);
+                    }
+                }
+                slot = tree.next(slot);
             }
+            runs.push(Run { first, length, output });
         }
-        if list.lights.is_empty() {
-            list.lights = Light::default_rig(&list.camera, list.look.shading);
-        }
-        Ok(list)
+        Travel { runs, end: slot }
     }
 
-    /// Every mesh that would be drawn, with its world transform.
-    pub fn placed_meshes(&self) -> Vec<(&'scene Mesh, Affine3A)> {
-        let parts = self.shapes.parts();
-        let mut placed: Vec<(&Mesh, Affine3A)> = Vec::new();
-        for leg in self.legs {
-            self.visit(leg, |part, world, _| placed.push((parts.mesh(part), world)));
+    #[inline(always)]
+    fn in_spine(&self, index: Option<u32>) -> Option<&Placed> {
+        index.map(|index| &self.spine[index as usize])
+    }
+
+    #[inline(always)]
+    fn place(&self, slot: Slot, parent: Option<&Placed>) -> Placed {
+        let (node, local) = (&self.scene.nodes[slot], self.scene.local(slot, self.fraction));
+        let opacity = if node.visible { node.opacity.clamp(0.0, 1.0) } else { 0.0 };
+        match parent {
+            None => Placed { world: local, opacity },
+            Some(parent) => Placed { world: parent.world * local, opacity: parent.opacity * opacity },
         }
-        placed
-    }
-
-    fn emit(&self, leg: &Leg) -> (ObjectChunk, Vec<Light>) {
-        let parts = &**self.shapes.parts();
-        let mut chunk = ObjectChunk::with_capacity(leg.object_count);
-        let kept = self.visit(leg, |part, world, number| {
-            chunk.push(parts, Object::new(part, world).with_id(number));
-        });
-        let lights = leg.lights.iter().map(|(at, light)| place_light(light, &kept[*at as usize]));
-        (chunk, lights.collect())
-    }
-
-    /// Reports each object of `leg` with its node's number, and returns the transforms it kept.
-    fn visit(&self, leg: &Leg, mut object: impl FnMut(PartId, Affine3A, u32)) -> Vec<Affine3A> {
-        let mut kept = Vec::with_capacity(leg.kept_count as usize);
-        for step in &leg.steps {
-            let world = self.world(step.node, step.parent, &kept);
-            for &part in self.shapes.ids(&step.parts) {
-                object(part, world, step.number);
-            }
-            if step.keep {
-                kept.push(world);
-            }
-        }
-        kept
-    }
-
-    #[inline]
-    fn world(&self, node: NodeId, parent: Parent, kept: &[Affine3A]) -> Affine3A {
-        let local = self.nodes[node].transform;
-        let parent = match parent {
-            Parent::None => return local,
-            Parent::Kept(index) => &kept[index as usize],
-            Parent::Spine(index) => &self.spine[index as usize],
-        };
-        *parent * local
     }
 }

@@ -138,7 +138,7 @@ fn cycles_stale_handles_and_unknown_names_are_errors() {
     scene.remove(nodes[2]);
     assert!(matches!(scene.add_child(successor, nodes[2]), Err(Error::StaleNode)));
     assert!(scene.world_transform(successor).is_ok());
-    assert!(matches!(scene.spawn(&library, "square"), Err(Error::UnknownName(_))));
+    assert!(matches!(scene.spawn(&library, "square"), Err(Error::UnknownName { .. })));
 }
 
 #[test]

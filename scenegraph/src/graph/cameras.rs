@@ -1,0 +1,84 @@
+//! The nodes that are cameras, and the one that the game is seen through.
+
+use cerium_rendering::glam::Vec3;
+use cerium_rendering::{Camera, Projection};
+
+use super::SceneGraph;
+use crate::{Error, NodeId, Result, framing};
+
+impl SceneGraph {
+    /// Adds a root that is a camera, and makes it the active one if there is none. It looks down
+    /// its own -Z, with +Y up.
+    pub fn add_camera(&mut self, projection: Projection) -> NodeId {
+        let camera = self.add_root(|node| node.extras_mut().camera = Some(Box::new(projection)));
+        self.active_camera = self.active_camera().unwrap_or(camera);
+        camera
+    }
+
+    /// The camera that the scene is seen through. Without one it is framed automatically, as it
+    /// stood when it first had something to show.
+    pub fn active_camera(&self) -> Option<NodeId> {
+        self.contains(self.active_camera).then_some(self.active_camera)
+    }
+
+    /// Chooses the camera that the scene is seen through.
+    pub fn set_active_camera(&mut self, camera: NodeId) -> Result<()> {
+        self.get(camera)?.projection().ok_or(Error::NotACamera)?;
+        self.active_camera = camera;
+        Ok(())
+    }
+
+    /// The nodes that are cameras, in the order of their making. A file's are in depth-first order.
+    pub fn cameras(&self) -> &[NodeId] {
+        &self.cameras
+    }
+
+    /// How many cameras the scene has.
+    pub fn camera_count(&self) -> usize {
+        self.cameras.len()
+    }
+
+    /// The view from one of the [cameras](Self::cameras), where it now stands.
+    pub fn camera(&self, index: usize) -> Option<Camera> {
+        self.view_from(*self.cameras.get(index)?, 1.0)
+    }
+
+    /// The name of one of the [cameras](Self::cameras): its node's, or else its own.
+    pub fn camera_name(&self, index: usize) -> Option<&str> {
+        self.camera_names(index).next()
+    }
+
+    /// The index of the first camera that has this name, or whose node has.
+    pub fn camera_index(&self, name: &str) -> Option<usize> {
+        (0..self.cameras.len()).find(|&index| self.camera_names(index).any(|other| other == name))
+    }
+
+    /// Notes what a scene without a camera must keep in view. A step calls this before anything
+    /// moves, so that the view does not depend on which step is the first to be drawn.
+    pub(crate) fn note_first_bounds(&mut self) {
+        if self.first_bounds.is_none() && self.active_camera().is_none() {
+            self.first_bounds = framing::rough_bounds(&self.placed_meshes());
+        }
+    }
+
+    /// The active camera, or the automatic one.
+    pub(crate) fn present_camera(&mut self, aspect_ratio: f32, fraction: f32) -> Camera {
+        self.view_from(self.active_camera, fraction).unwrap_or_else(|| {
+            self.note_first_bounds();
+            let [min, max] = self.first_bounds.map_or([Vec3::ZERO; 2], |it| [it.min, it.max]);
+            framing::overview(min.midpoint(max), min.distance(max) / 2.0, aspect_ratio)
+        })
+    }
+
+    fn view_from(&self, camera: NodeId, fraction: f32) -> Option<Camera> {
+        let slot = self.tree.slot(camera)?;
+        let projection = *self.nodes[slot].projection()?;
+        Some(Camera { pose: self.inherited(slot, fraction), projection })
+    }
+
+    fn camera_names(&self, index: usize) -> impl Iterator<Item = &str> {
+        let original = self.cameras.get(index).and_then(|&camera| self.original(camera));
+        let names = original.map(|it| [it.name.as_deref(), it.content.camera_name.as_deref()]);
+        names.into_iter().flatten().flatten()
+    }
+}

@@ -1,0 +1,222 @@
+//! One sixtieth of a second of a game.
+//!
+//! Behaviours run in three *phases*: moves, collisions and late updates. Within a phase the scene
+//! is only read. Each behaviour works on a draft of its own node, and queues its other effects as
+//! commands. When all tasks have ended, the drafts replace their nodes, and the commands are applied
+//! in the order of the nodes' numbers. No behaviour can see what another does in the same phase, so
+//! neither the order of the tasks nor the number of workers can matter.
+
+mod behavior;
+mod crew;
+mod history;
+mod tick;
+
+use std::mem;
+
+use cerium_taskmanager::TaskManager;
+
+use crate::collision::Grid;
+use crate::graph::own;
+use crate::tree::Slot;
+use crate::{Error, Input, Node, NodeId, Result, SceneGraph, tasks};
+pub use behavior::Behavior;
+pub(crate) use behavior::Order;
+use behavior::{Phase, Script};
+use crew::{CREW_SIZE, Crew};
+pub(crate) use history::History;
+use tick::Command;
+pub use tick::Tick;
+
+/// How many steps make a second, whatever the frame rate.
+pub const STEPS_PER_SECOND: u32 = 60;
+/// How long a step is.
+pub const STEP_SECONDS: f32 = 1.0 / STEPS_PER_SECOND as f32;
+
+/// The whole number of steps that is nearest to `seconds`.
+pub(crate) fn steps_in(seconds: f32) -> u32 {
+    (seconds * STEPS_PER_SECOND as f32 + 0.5) as u32
+}
+
+#[derive(Default)]
+pub(crate) struct Clock {
+    /// Paused ones do not count.
+    steps: u64,
+    /// Whether the latest step counted.
+    pub has_run: bool,
+    has_quit: bool,
+}
+
+type StepHook = Box<dyn FnMut(&mut SceneGraph) -> Result<()> + Send>;
+
+/// All of a scene's behaviours.
+#[derive(Default)]
+pub(crate) struct Cast {
+    hooks: Vec<StepHook>,
+    /// One for each run of slots, up to the last that has had a behaviour.
+    crews: Vec<Crew>,
+    /// Removed nodes whose stop hooks are yet to run.
+    departed: Vec<(NodeId, Node, Script)>,
+    grid: Grid,
+}
+
+impl Cast {
+    pub fn has_script(&self, slot: Slot) -> bool {
+        self.crews.get(slot / CREW_SIZE).is_some_and(|crew| crew.has_script(slot % CREW_SIZE))
+    }
+
+    /// Takes the behaviours from a slot whose node has been removed.
+    pub fn dismiss(&mut self, slot: Slot, id: NodeId, node: Node) {
+        if self.has_script(slot) {
+            self.departed.push((id, node, self.crews[slot / CREW_SIZE].take(slot % CREW_SIZE)));
+        }
+    }
+
+    fn adopt(&mut self, slot: Slot, node: &mut Node) {
+        if node.orders.is_some() {
+            self.crews.resize_with(self.crews.len().max(slot / CREW_SIZE + 1), Crew::default);
+            self.crews[slot / CREW_SIZE].adopt(slot % CREW_SIZE, node);
+        }
+    }
+}
+
+impl SceneGraph {
+    /// Adds a hook that runs at the start of every step, paused or not, on the calling thread and
+    /// with the whole scene to change. It is the place for a game's rules: waves, stages, menus.
+    pub fn on_step(&mut self, hook: impl FnMut(&mut Self) -> Result<()> + Send + 'static) {
+        own(&mut self.cast).hooks.push(Box::new(hook));
+    }
+
+    /// Plays one step: the step hooks, animations, moves and actions, collisions, and late updates.
+    ///
+    /// It fails if a hook or a command does, or if a behaviour panics.
+    pub fn step(&mut self, manager: &TaskManager, input: Input) -> Result<()> {
+        self.input = input;
+        self.note_first_bounds();
+        self.settle();
+        self.history.begin_step();
+        let outcome = self.play_step(manager);
+        self.history.end_step();
+        outcome
+    }
+
+    /// How many steps have been played, not counting paused ones.
+    pub fn steps(&self) -> u64 {
+        self.clock.steps
+    }
+
+    /// The seconds that have been played, not counting paused ones.
+    pub fn time(&self) -> f32 {
+        (self.clock.steps as f64 / f64::from(STEPS_PER_SECOND)) as f32
+    }
+
+    /// Asks the game loop to end after this step.
+    pub fn quit(&mut self) {
+        self.clock.has_quit = true;
+    }
+
+    /// Whether the game has asked to end.
+    pub fn has_quit(&self) -> bool {
+        self.clock.has_quit
+    }
+
+    fn play_step(&mut self, manager: &TaskManager) -> Result<()> {
+        let mut hooks = mem::take(&mut own(&mut self.cast).hooks);
+        let outcome = hooks.iter_mut().try_for_each(|hook| hook(self));
+        own(&mut self.cast).hooks.splice(..0, hooks);
+        outcome?;
+        self.apply(Vec::new())?;
+
+        self.clock.has_run = !self.paused;
+        if self.clock.has_run {
+            self.clock.steps += 1;
+            self.screen.scroll();
+            self.advance_animations(manager)?;
+        }
+        self.play_phase(manager, Phase::Move)?;
+        if self.clock.has_run && self.awaits(Phase::Collision) {
+            self.find_hits(manager)?;
+            self.play_phase(manager, Phase::Collision)?;
+        }
+        self.play_phase(manager, Phase::Late)
+    }
+
+    fn awaits(&mut self, phase: Phase) -> bool {
+        own(&mut self.cast).crews.iter().any(|crew| crew.awaits(phase))
+    }
+
+    /// Hands each crew the hits on its nodes.
+    fn find_hits(&mut self, manager: &TaskManager) -> Result<()> {
+        let mut grid = mem::take(&mut own(&mut self.cast).grid);
+        let hits = grid.find_hits(self, manager)?;
+        let cast = own(&mut self.cast);
+        cast.grid = grid;
+        for (slot, hit) in hits.into_iter().flatten() {
+            if let Some(crew) = cast.crews.get_mut(slot / CREW_SIZE) {
+                crew.expect(slot % CREW_SIZE, hit);
+            }
+        }
+        Ok(())
+    }
+
+    fn play_phase(&mut self, manager: &TaskManager, phase: Phase) -> Result<()> {
+        if !self.awaits(phase) {
+            return self.apply(Vec::new());
+        }
+        let mut crews = mem::take(&mut own(&mut self.cast).crews);
+        let outcome = self.run_crews(manager, &mut crews, phase);
+        let commands = crews.iter_mut().flat_map(|crew| crew.commands.drain(..)).collect();
+        own(&mut self.cast).crews = crews;
+        outcome?;
+        self.apply(commands)
+    }
+
+    fn run_crews(&mut self, manager: &TaskManager, crews: &mut [Crew], phase: Phase) -> Result<()> {
+        let due = crews.iter_mut().enumerate().filter(|(_, crew)| crew.awaits(phase));
+        tasks::in_tasks(manager, phase.name(), due.collect(), |(index, crew)| {
+            crew.run(self, index * CREW_SIZE, phase);
+        })?;
+
+        let (step, pasts) = self.history.pasts(self.nodes.len().min(crews.len() * CREW_SIZE));
+        let runs = self.nodes.chunks_mut(CREW_SIZE).zip(pasts.chunks_mut(CREW_SIZE));
+        let due = crews.iter_mut().zip(runs).filter(|(crew, _)| crew.has_drafts());
+        tasks::for_each(Some(manager), "Commit", due.collect(), |(crew, (nodes, pasts))| {
+            crew.commit(nodes, pasts, step);
+        })
+    }
+
+    /// Applies commands, and then those of the stop hooks that they set off.
+    fn apply(&mut self, mut commands: Vec<(u32, Command)>) -> Result<()> {
+        loop {
+            // Removals come last, so that a command finds every node that its behaviour saw.
+            commands.sort_by_key(|(number, command)| (matches!(command, Command::Remove(_)), *number));
+            for (_, command) in commands.drain(..) {
+                match command {
+                    Command::Remove(node) => self.remove(node),
+                    Command::Run(change) => match change(self) {
+                        Ok(()) | Err(Error::StaleNode) => {}
+                        Err(error) => return Err(error),
+                    },
+                }
+            }
+            for (id, mut node, mut script) in mem::take(&mut own(&mut self.cast).departed) {
+                let mut tick = Tick::new(self, id, &node, Phase::Stop, &mut commands);
+                script.stop(&mut node, &mut tick);
+            }
+            if commands.is_empty() {
+                self.settle();
+                return Ok(());
+            }
+        }
+    }
+
+    /// Takes up the new behaviours and the jumps of the nodes that have been edited.
+    fn settle(&mut self) {
+        while let Some(slot) = self.history.pop_edited() {
+            let node = &mut self.nodes[slot];
+            if mem::take(&mut node.has_jumped) {
+                self.history.jump(slot, &node.transform);
+            }
+            own(&mut self.cast).adopt(slot, node);
+        }
+    }
+}
