@@ -92,7 +92,8 @@ impl Fit {
             None => reach_of(&meshes, to_view, |point| Reach::of(point, slope)),
             Some(pivot) => {
                 let up = to_view.transform_vector3(self.framing.up.normalize());
-                let (pivot, circle) = (to_view.transform_point3(pivot), Reach::of_circle(up, slope));
+                let (pivot, circle) =
+                    (to_view.transform_point3(pivot), Reach::of_circle(up, slope));
                 reach_of(&meshes, to_view, |point| {
                     let center = pivot + up * up.dot(point - pivot);
                     Reach::of(center, slope).widened(circle, point.distance(center))
@@ -119,7 +120,8 @@ impl Fit {
             let (near, far) = (gap / 2.0, gap * 2.5);
             (nearest + gap, Projection::Orthographic { half_height, near, far })
         };
-        let (rotation, eye) = (self.framing.rotation(), ((positive - negative).xy() / 2.0).extend(z));
+        let (rotation, eye) =
+            (self.framing.rotation(), ((positive - negative).xy() / 2.0).extend(z));
         let pose = Affine3A::from_rotation_translation(rotation, rotation * eye);
         (eye.is_finite() && projection.range()[0] > 0.0).then_some(Camera { pose, projection })
     }
@@ -205,7 +207,11 @@ pub(crate) fn overview(center: Vec3, radius: f32, aspect_ratio: f32) -> Camera {
     let (rotation, distance) = (framing.rotation(), radius / framing.slope().min_element());
     Camera {
         pose: Affine3A::from_rotation_translation(rotation, center + rotation * Vec3::Z * distance),
-        projection: Projection::Perspective { y_fov: Y_FOV, near: radius / 16.0, far: f32::INFINITY },
+        projection: Projection::Perspective {
+            y_fov: Y_FOV,
+            near: radius / 16.0,
+            far: f32::INFINITY,
+        },
     }
 }
 
@@ -220,7 +226,10 @@ impl SceneGraph {
     pub fn bounds(&self) -> Option<Bounds> {
         let upright = |point| Reach::of(point, Vec2::ZERO);
         let reach = reach_of(&self.placed_meshes(), Affine3A::IDENTITY, upright);
-        reach.positive.is_finite().then(|| Bounds { min: 0.0 - reach.negative, max: reach.positive })
+        reach
+            .positive
+            .is_finite()
+            .then(|| Bounds { min: 0.0 - reach.negative, max: reach.positive })
     }
 
     /// Moves a scene that is far from the origin for its size, such as one in map coordinates, to

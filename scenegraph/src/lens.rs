@@ -21,7 +21,21 @@ pub(crate) fn project(camera: &Camera, size: Vec2, point: Vec3) -> Option<Vec2> 
         Projection::Pinhole { focal, principal, .. } => {
             Vec2::from(principal) + 0.5 + across * Vec2::from(focal) / depth
         }
-        Projection::Orthographic { half_height, .. } => (size + across * size.y / half_height) / 2.0,
+        Projection::Orthographic { half_height, .. } => {
+            (size + across * size.y / half_height) / 2.0
+        }
     };
     (depth >= camera.projection.range()[0]).then_some(pixel)
+}
+
+/// The camera that sees `factor` times as far to each side. A calibrated one stays as it is.
+pub(crate) fn zoomed_out(mut camera: Camera, factor: f32) -> Camera {
+    match &mut camera.projection {
+        Projection::Perspective { y_fov, .. } if factor != 1.0 => {
+            *y_fov = 2.0 * libm::atanf(factor * libm::tanf(*y_fov / 2.0));
+        }
+        Projection::Orthographic { half_height, .. } => *half_height *= factor,
+        _ => {}
+    }
+    camera
 }

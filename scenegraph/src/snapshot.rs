@@ -70,7 +70,8 @@ impl SceneGraph {
         let batches = self.walk(Some(manager), "SceneGraph", fraction, &emitter)?;
         let mut list = DrawList::new(camera, Arc::clone(&self.shapes.parts));
         list.look = self.look.clone();
-        list.time = self.time() - if self.clock.has_run { (1.0 - fraction) * STEP_SECONDS } else { 0.0 };
+        list.time =
+            self.time() - if self.clock.has_run { (1.0 - fraction) * STEP_SECONDS } else { 0.0 };
         list.chunks.reserve_exact(batches.len());
         let (mut graphics, mut has_lights) = (Vec::new(), false);
         for batch in batches {
@@ -168,7 +169,7 @@ impl Emitter<'_> {
 }
 
 /// The world transform of each copy of a node's shape.
-pub(crate) fn instances(node: &Node, world: &Affine3A) -> impl Iterator<Item = Affine3A> {
+pub(crate) fn instances<'a>(node: &'a Node, world: &'a Affine3A) -> impl Iterator<Item = Affine3A> {
     let instances = node.extras.as_ref().and_then(|extras| extras.instances.as_deref());
     let places = instances.unwrap_or(slice::from_ref(world)).iter();
     places.map(move |&place| if instances.is_some() { *world * place } else { place })

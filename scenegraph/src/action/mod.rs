@@ -32,12 +32,24 @@ type Change = Box<dyn FnMut(&mut Node, Progress) + Send>;
 
 /// Each kind is ready to run again when it ends.
 enum Kind {
-    Tween { change: Change, easing: Easing, steps: u32, done: u32 },
+    Tween {
+        change: Change,
+        easing: Easing,
+        steps: u32,
+        done: u32,
+    },
     Call(Call),
-    Sequence { actions: Vec<Action>, done: usize },
+    Sequence {
+        actions: Vec<Action>,
+        done: usize,
+    },
     /// Each with whether it has ended.
     Together(Vec<(Action, bool)>),
-    Repeat { action: Box<Action>, times: Option<u32>, done: u32 },
+    Repeat {
+        action: Box<Action>,
+        times: Option<u32>,
+        done: u32,
+    },
 }
 
 /// How much of a change had been made before a step, and has been after it.
@@ -76,7 +88,9 @@ impl Action {
 
     /// Sizes the node to `scale`.
     pub fn scale_to(scale: Vec3, seconds: f32) -> Self {
-        Self::towards(seconds, Node::scale, move |node, from, at| node.set_scale(from.lerp(scale, at)))
+        Self::towards(seconds, Node::scale, move |node, from, at| {
+            node.set_scale(from.lerp(scale, at))
+        })
     }
 
     /// Multiplies the size that the node has when this begins.
@@ -132,7 +146,9 @@ impl Action {
 
     /// This, and then `next`.
     pub fn then(mut self, next: Self) -> Self {
-        let Kind::Sequence { actions, .. } = &mut self.0 else { return Self::sequence([self, next]) };
+        let Kind::Sequence { actions, .. } = &mut self.0 else {
+            return Self::sequence([self, next]);
+        };
         actions.push(next);
         self
     }
@@ -167,7 +183,10 @@ impl Action {
                     return false;
                 }
                 let at = |step| easing.at(step as f32 / (*steps).max(1) as f32);
-                change(node, Progress { is_first: *done == 0, before: at(*done), after: at(*done + 1) });
+                change(
+                    node,
+                    Progress { is_first: *done == 0, before: at(*done), after: at(*done + 1) },
+                );
                 *done = (*done + 1) % (*steps).max(1);
                 *done == 0
             }
@@ -233,8 +252,6 @@ impl Action {
             set(node, from, progress.after);
         })
     }
-
-    
 
     fn is_instant(&self) -> bool {
         match &self.0 {

@@ -88,8 +88,13 @@ impl SceneGraph {
                 joints(skin, bent.original, |at| *worlds.get(at.checked_sub(puppet.first)?)?)
             });
             let bend = Bend::new(joints.unwrap_or_default(), &bent.weights);
-            (bend != bent.shown).then(|| {
-                Job { puppet: key, index, slot, rig: rig.clone(), rest: Shape::of(rest.clone()), bend }
+            (bend != bent.shown).then(|| Job {
+                puppet: key,
+                index,
+                slot,
+                rig: rig.clone(),
+                rest: Shape::of(rest.clone()),
+                bend,
             })
         };
         puppet.bent.iter().enumerate().filter_map(job).collect()
@@ -98,7 +103,9 @@ impl SceneGraph {
     /// The world transform of each of a puppet's nodes that is left, in linear time.
     fn puppet_worlds(&self, puppet: &Puppet, fraction: f32) -> Vec<Option<Affine3A>> {
         let mut worlds: Vec<Option<Affine3A>> = Vec::with_capacity(puppet.nodes.len());
-        for (&node, original) in puppet.nodes.iter().zip(&puppet.library.model().originals[puppet.first..]) {
+        for (&node, original) in
+            puppet.nodes.iter().zip(&puppet.library.model().originals[puppet.first..])
+        {
             let above = original.parent.and_then(|parent| parent.checked_sub(puppet.first));
             // The program may have given the node another parent.
             let above = above.filter(|&above| self.parent(node) == Some(puppet.nodes[above]));

@@ -69,9 +69,13 @@ impl Clip {
     ) -> Sample {
         let mut sample = Sample::default();
         let in_run = |channel: &&Channel| run.contains(&channel.node);
-        for &Channel { node, property, .. } in earlier.iter().flat_map(|it| &it.channels).filter(in_run) {
+        for &Channel { node, property, .. } in
+            earlier.iter().flat_map(|it| &it.channels).filter(in_run)
+        {
             match (property, &originals[node].content.rig) {
-                (Property::Weights, Some(rig)) => _ = sample.weights.insert(node, rig.weights.clone()),
+                (Property::Weights, Some(rig)) => {
+                    _ = sample.weights.insert(node, rig.weights.clone())
+                }
                 (Property::Weights, None) => {}
                 _ => _ = sample.poses.insert(node, rest(&originals[node])),
             }
@@ -82,7 +86,8 @@ impl Clip {
                 sample.weights.insert(channel.node, value.into_vec());
                 continue;
             }
-            let pose = sample.poses.entry(channel.node).or_insert_with(|| rest(&originals[channel.node]));
+            let pose =
+                sample.poses.entry(channel.node).or_insert_with(|| rest(&originals[channel.node]));
             match channel.property {
                 Property::Translation => pose.translation = Vec3::from_slice(&value),
                 Property::Scale => pose.scale = Vec3::from_slice(&value),
@@ -98,7 +103,8 @@ impl Channel {
         let is_cubic = self.interpolation == Interpolation::Cubic;
         let stride = self.values.len() / self.times.len();
         let width = if is_cubic { stride / 3 } else { stride };
-        let field = |key: usize, field: usize| &self.values[key * stride + field * width..][..width];
+        let field =
+            |key: usize, field: usize| &self.values[key * stride + field * width..][..width];
         let value = |key| field(key, usize::from(is_cubic));
 
         let next = self.times.partition_point(|&time| time <= seconds);

@@ -52,7 +52,8 @@ impl Deformable {
         influences: Vec<Influences>,
         targets: Vec<MorphTarget>,
     ) -> cerium_rendering::Result<Self> {
-        let (positions, normals) = (geometry.positions.clone(), geometry.normals.clone().unwrap_or_default());
+        let (positions, normals) =
+            (geometry.positions.clone(), geometry.normals.clone().unwrap_or_default());
         let clusters = cerium_rendering::Deformable::new(geometry)?;
         let stored = Arc::new(clusters.pose(|at| [read(&positions, at), read(&normals, at)]));
         Ok(Self { clusters, stored, positions, normals, influences, targets })

@@ -107,7 +107,11 @@ impl SceneGraph {
                 let length = steps_in(puppet.library.model().clips[clip].seconds()).max(1);
                 *steps = *steps % length + 1;
                 let has_ended = *steps == length && *playback == Playback::Once;
-                moments.push((key, clip, if has_ended { f32::MAX } else { *steps as f32 * STEP_SECONDS }));
+                moments.push((
+                    key,
+                    clip,
+                    if has_ended { f32::MAX } else { *steps as f32 * STEP_SECONDS },
+                ));
                 puppet.playing.take_if(|_| has_ended);
             }
         }
@@ -117,7 +121,8 @@ impl SceneGraph {
     /// Makes a puppet of the copies of a run of originals, if anything can animate them.
     pub(crate) fn add_puppet(&mut self, library: &Library, run: Range<usize>, copies: &[Slot]) {
         let model = library.model();
-        let bent: Vec<_> = run.clone().filter_map(|at| Bent::new(at, &model.originals[at])).collect();
+        let bent: Vec<_> =
+            run.clone().filter_map(|at| Bent::new(at, &model.originals[at])).collect();
         if copies.is_empty() || (bent.is_empty() && model.clips.is_empty()) {
             return;
         }
@@ -151,7 +156,11 @@ impl SceneGraph {
     }
 
     /// Takes for each puppet its key, a clip and a time.
-    fn pose_puppets(&mut self, manager: &TaskManager, moments: Vec<(usize, usize, f32)>) -> Result<()> {
+    fn pose_puppets(
+        &mut self,
+        manager: &TaskManager,
+        moments: Vec<(usize, usize, f32)>,
+    ) -> Result<()> {
         let samples = tasks::map(Some(manager), "Animate", &moments, |&(key, clip, seconds)| {
             self.puppets[key].sample(clip, seconds)
         })?;
@@ -165,8 +174,11 @@ impl SceneGraph {
         for (original, pose) in poses {
             let copy = self.puppets[key].copy_of(original).unwrap_or_default();
             if let Ok(node) = self.get_mut(copy) {
-                node.transform =
-                    Affine3A::from_scale_rotation_translation(pose.scale, pose.rotation, pose.translation);
+                node.transform = Affine3A::from_scale_rotation_translation(
+                    pose.scale,
+                    pose.rotation,
+                    pose.translation,
+                );
             }
         }
         let puppet = &mut self.puppets[key];

@@ -74,7 +74,8 @@ impl Cuboid {
     fn expel_cuboid(&self, other: &Self, offset: Vec3) -> Contact {
         let across_edges = self.axes.iter().flat_map(|a| other.axes.map(|b| a.cross(b)));
         // Across edges that are nearly parallel there is only rounding.
-        let across_edges = across_edges.filter(|it| it.length_squared() > 1e-8).map(Vec3::normalize);
+        let across_edges =
+            across_edges.filter(|it| it.length_squared() > 1e-8).map(Vec3::normalize);
         let mut shallowest = Contact { normal: Vec3::Y, depth: f32::INFINITY };
         for axis in self.axes.into_iter().chain(other.axes).chain(across_edges) {
             let distance = offset.dot(axis);

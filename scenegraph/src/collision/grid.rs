@@ -41,7 +41,11 @@ struct Kind {
 impl Proxy {
     #[inline]
     pub fn new(center: Vec3, reach: Vec3, groups: u32, watched: u32) -> Self {
-        Self { center, reach, kind: Kind { size: reach.max_element().to_bits() >> 23, groups, watched } }
+        Self {
+            center,
+            reach,
+            kind: Kind { size: reach.max_element().to_bits() >> 23, groups, watched },
+        }
     }
 }
 
@@ -107,7 +111,9 @@ impl Grid {
         self.entries.resize(self.places.len(), Entry::default());
         let mut places = self.places.iter();
         for (proxies, run) in runs.iter().zip(0..) {
-            for ((&Proxy { center, reach, .. }, index), &bucket) in proxies.iter().zip(0..).zip(&mut places) {
+            for ((&Proxy { center, reach, .. }, index), &bucket) in
+                proxies.iter().zip(0..).zip(&mut places)
+            {
                 let start = &mut self.starts[bucket as usize];
                 *start -= 1;
                 self.entries[*start as usize] = Entry { center, reach, key: [run, index] };
@@ -149,7 +155,13 @@ impl Grid {
         for &Proxy { reach, kind, .. } in runs.iter().flatten() {
             let at = known.binary_search_by_key(&kind, |it| it.0).unwrap_or_else(|at| {
                 known.insert(at, (kind, self.layers.len() as u32));
-                self.layers.push(Layer { kind, count: 0, reach, cells_per_unit: 0.0, buckets: 0..0 });
+                self.layers.push(Layer {
+                    kind,
+                    count: 0,
+                    reach,
+                    cells_per_unit: 0.0,
+                    buckets: 0..0,
+                });
                 at
             });
             let layer = &mut self.layers[known[at].1 as usize];

@@ -135,11 +135,19 @@ impl Visitor for Placer {
     #[inline]
     fn visit(&self, (proxies, bodies): &mut Self::Output, slot: Slot, node: &Node, at: &Placed) {
         let Some(collider @ &Collider { groups, watched, .. }) = node.collider() else { return };
-        let (center, solid) = (at.world.transform_point3(collider.center), collider.solid(&at.world));
+        let (center, solid) =
+            (at.world.transform_point3(collider.center), collider.solid(&at.world));
         let reach = solid.reach();
         if center.is_finite() && reach.is_finite() {
             proxies.push(Proxy::new(center, reach, groups, watched));
-            bodies.push(Body { center, solid, groups, watched, slot: slot as u32, number: node.number });
+            bodies.push(Body {
+                center,
+                solid,
+                groups,
+                watched,
+                slot: slot as u32,
+                number: node.number,
+            });
         }
     }
 }
@@ -166,7 +174,10 @@ impl Grid {
                 if own.watched & other.groups != 0 {
                     let Body { center: position, groups, number, slot, .. } = *other;
                     let other = scene.tree.id(slot as Slot);
-                    hits.push((own.slot as Slot, Hit { other, groups, position, normal, depth, number }));
+                    hits.push((
+                        own.slot as Slot,
+                        Hit { other, groups, position, normal, depth, number },
+                    ));
                 }
             }
         })

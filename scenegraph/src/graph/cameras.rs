@@ -4,7 +4,7 @@ use cerium_rendering::glam::Vec3;
 use cerium_rendering::{Camera, Projection};
 
 use super::SceneGraph;
-use crate::{Error, NodeId, Result, framing};
+use crate::{Error, NodeId, Result, framing, lens};
 
 impl SceneGraph {
     /// Adds a root that is a camera, and makes it the active one if there is none. It looks down
@@ -63,11 +63,19 @@ impl SceneGraph {
 
     /// The active camera, or the automatic one.
     pub(crate) fn present_camera(&mut self, aspect_ratio: f32, fraction: f32) -> Camera {
-        self.view_from(self.active_camera, fraction).unwrap_or_else(|| {
-            self.note_first_bounds();
-            let [min, max] = self.first_bounds.map_or([Vec3::ZERO; 2], |it| [it.min, it.max]);
-            framing::overview(min.midpoint(max), min.distance(max) / 2.0, aspect_ratio)
-        })
+        let active = self.view_from(self.active_camera, fraction);
+        active.map(|camera| lens::zoomed_out(camera, self.zoom_out(aspect_ratio))).unwrap_or_else(
+            || {
+                self.note_first_bounds();
+                let [min, max] = self.first_bounds.map_or([Vec3::ZERO; 2], |it| [it.min, it.max]);
+                framing::overview(min.midpoint(max), min.distance(max) / 2.0, aspect_ratio)
+            },
+        )
+    }
+
+    /// How many times too narrow a frame is, and at least 1.
+    pub(crate) fn zoom_out(&self, aspect_ratio: f32) -> f32 {
+        (self.min_aspect_ratio / aspect_ratio).max(1.0)
     }
 
     fn view_from(&self, camera: NodeId, fraction: f32) -> Option<Camera> {

@@ -43,6 +43,9 @@ pub struct SceneGraph {
     /// How many of the units that sprites and text are measured in make the frame's height: 720 at
     /// first. With `None` the unit is the pixel.
     pub screen_height: Option<f32>,
+    /// The width-to-height ratio that the game is laid out for. In a narrower frame the active
+    /// camera zooms out, and sprites and text shrink, so that the whole width stays in view.
+    pub min_aspect_ratio: f32,
 
     pub(crate) tree: Tree,
     pub(crate) nodes: Vec<Node>,
@@ -80,6 +83,7 @@ impl Default for SceneGraph {
             paused: false,
             random: Random::default(),
             screen_height: Some(720.0),
+            min_aspect_ratio: 0.0,
             tree: Tree::default(),
             nodes: vec![Node::EMPTY],
             sources: vec![None],

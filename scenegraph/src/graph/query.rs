@@ -64,7 +64,9 @@ impl SceneGraph {
     ) -> Result<impl Iterator<Item = NodeId>> {
         let index = library.find(id.into())? as u32;
         let is_copy = move |&slot: &Slot| {
-            self.sources[slot].as_ref().is_some_and(|it| it.original == index && it.library.is(library))
+            self.sources[slot]
+                .as_ref()
+                .is_some_and(|it| it.original == index && it.library.is(library))
         };
         Ok(self.slots().filter(is_copy).map(|slot| self.tree.id(slot)))
     }

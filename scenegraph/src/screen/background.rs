@@ -39,14 +39,21 @@ impl Background {
         Self::Image { texture, scale: 1.0, velocity: Vec2::ZERO }
     }
 
-    pub(super) fn draw(&self, canvas: &mut Canvas, look: &mut Look, ramp: &mut Ramp, scrolled: Vec2) {
+    pub(super) fn draw(
+        &self,
+        canvas: &mut Canvas,
+        look: &mut Look,
+        ramp: &mut Ramp,
+        scrolled: Vec2,
+    ) {
         let backdrop =
             Paint { alpha: AlphaMode::Opaque, space: Space::Backdrop, ..Paint::plain([255; 4]) };
         match *self {
             Self::Color([red, green, blue]) => look.background = [red, green, blue, 255],
             Self::Gradient { top, bottom } => {
                 ramp.take_if(|(colors, _)| *colors != [top, bottom]);
-                let (_, texture) = ramp.get_or_insert_with(|| ([top, bottom], gradient(top, bottom)));
+                let (_, texture) =
+                    ramp.get_or_insert_with(|| ([top, bottom], gradient(top, bottom)));
                 let paint = Paint { texture: Some(texture), ..backdrop };
                 canvas.fill(paint, spanning(Vec2::ZERO, canvas.size), 1.0);
             }
@@ -55,7 +62,8 @@ impl Background {
                 let size = texels * (canvas.size / texels).max_element() * scale.max(1.0 / 64.0);
                 // One rectangle, with copies to spare on each side, serves for every offset.
                 let copies = (canvas.size / size / 2.0).ceil() + 2.0;
-                let paint = Paint { texture: Some(texture), region: [-copies, copies + 1.0], ..backdrop };
+                let paint =
+                    Paint { texture: Some(texture), region: [-copies, copies + 1.0], ..backdrop };
                 let top_left = canvas.size / 2.0 + (scrolled - copies - 0.5) * size;
                 canvas.fill(paint, spanning(top_left, (2.0 * copies + 1.0) * size), 1.0);
             }
@@ -66,7 +74,9 @@ impl Background {
 /// A texel for each level, so that the blend is the same whichever way a look filters.
 fn gradient(top: [u8; 3], bottom: [u8; 3]) -> Arc<Texture> {
     let texel = |row: u32| {
-        let mix = |at: usize| (u32::from(top[at]) * (255 - row) + u32::from(bottom[at]) * row + 127) / 255;
+        let mix = |at: usize| {
+            (u32::from(top[at]) * (255 - row) + u32::from(bottom[at]) * row + 127) / 255
+        };
         [mix(0) as u8, mix(1) as u8, mix(2) as u8, 255]
     };
     let texels: Vec<u8> = (0..256).flat_map(texel).collect();

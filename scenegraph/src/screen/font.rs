@@ -68,7 +68,8 @@ impl Font {
         let (mut pen, mut previous) = (0.0, None);
         line.chars().filter(|letter| !letter.is_control()).map(move |letter| {
             let id = self.face.glyph_id(letter);
-            let kerning = previous.replace(id).map_or(0.0, |left| self.face.kern_unscaled(left, id));
+            let kerning =
+                previous.replace(id).map_or(0.0, |left| self.face.kern_unscaled(left, id));
             let start = pen + kerning;
             pen = start + self.face.h_advance_unscaled(id);
             (id, [start, pen].map(|units| units * self.ems_per_unit()))

@@ -52,7 +52,13 @@ impl Anchor {
     }
 
     /// From a graphic's own units to a frame of `size` pixels, in which a unit is `unit` pixels.
-    fn to_pixels(self, world: &Affine3A, camera: &Camera, size: Vec2, unit: f32) -> Option<Affine2> {
+    fn to_pixels(
+        self,
+        world: &Affine3A,
+        camera: &Camera,
+        size: Vec2,
+        unit: f32,
+    ) -> Option<Affine2> {
         let (axes, at) = if self == Self::World {
             (Mat2::IDENTITY, lens::project(camera, size, world.translation.into())?)
         } else {
@@ -75,7 +81,8 @@ pub(crate) struct Screen {
     /// How far the background's image has moved, in its own sizes, less whole pairs of them.
     scrolled: Vec2,
     ramp: Ramp,
- stamps: Stamps, }
+    stamps: Stamps,
+}
 
 impl Screen {
     /// Moves the background on by one step.
@@ -109,7 +116,9 @@ impl SceneGraph {
         view: &View,
     ) -> Result<()> {
         let size = Vec2::from(view.size.map(|side| side as f32));
-        let unit = self.screen_height.map_or(1.0, |height| size.y / height);
+        let unit = self
+            .screen_height
+            .map_or(1.0, |height| size.y / height / self.zoom_out(size.x / size.y));
         let lag = if self.clock.has_run { 1.0 - view.fraction } else { 0.0 };
         let scrolled = self.screen.scrolled - self.screen.scroll_per_step() * lag;
         // The list lets go of the table meanwhile, or a new stamp would always have it copied.
@@ -125,7 +134,8 @@ impl SceneGraph {
         graphics.sort_by(|(_, a), (_, b)| depth(a).total_cmp(&depth(b)));
         for (slot, Placed { world, opacity }) in graphics {
             let Some(graphic) = self.nodes[slot].graphic() else { continue };
-            let (Graphic::Text(Text { anchor, .. }) | Graphic::Sprite(Sprite { anchor, .. })) = graphic;
+            let (Graphic::Text(Text { anchor, .. }) | Graphic::Sprite(Sprite { anchor, .. })) =
+                graphic;
             match (graphic, anchor.to_pixels(&world, &list.camera, size, unit)) {
                 (Graphic::Text(text), Some(place)) => text.draw(&mut canvas, place, opacity)?,
                 (Graphic::Sprite(sprite), Some(place)) => sprite.draw(&mut canvas, place, opacity),
@@ -133,7 +143,11 @@ impl SceneGraph {
             }
         }
         for caption in view.captions {
-            caption.draw(&mut canvas, Affine2::from_translation(size * caption.anchor.fraction()), 1.0)?;
+            caption.draw(
+                &mut canvas,
+                Affine2::from_translation(size * caption.anchor.fraction()),
+                1.0,
+            )?;
         }
         list.chunks.push(canvas.finish());
         list.parts = Arc::clone(&self.shapes.parts);

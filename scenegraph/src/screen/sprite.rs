@@ -63,7 +63,11 @@ impl Sprite {
             Some(size) => place * spanning(-size * self.anchor.fraction(), size),
             None => spanning(Vec2::ZERO, canvas.size),
         };
-        canvas.fill(Paint { texture: self.texture.as_ref(), region, color, alpha, space }, place, opacity);
+        canvas.fill(
+            Paint { texture: self.texture.as_ref(), region, color, alpha, space },
+            place,
+            opacity,
+        );
     }
 }
 

@@ -57,8 +57,18 @@ impl Paint<'_> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Key {
     /// The texture's address stays its own for as long as the stamp holds it.
-    Paint { texture: usize, region: [[u32; 2]; 2], color: [u8; 3], alpha: (u8, u32), space: u8 },
-    Glyph { font: u64, glyph: Glyph, color: [u8; 3] },
+    Paint {
+        texture: usize,
+        region: [[u32; 2]; 2],
+        color: [u8; 3],
+        alpha: (u8, u32),
+        space: u8,
+    },
+    Glyph {
+        font: u64,
+        glyph: Glyph,
+        color: [u8; 3],
+    },
 }
 
 struct Stamp {
@@ -128,7 +138,8 @@ impl Canvas<'_> {
             Entry::Vacant(vacancy) => {
                 let mut stamp = Stamp { part: None, frame: Affine2::IDENTITY, expiry: 0 };
                 if let Some((texture, frame)) = font.rasterize(glyph)? {
-                    let material = Paint { texture: Some(&texture), ..Paint::plain(paint) }.material();
+                    let material =
+                        Paint { texture: Some(&texture), ..Paint::plain(paint) }.material();
                     let part = Arc::make_mut(self.parts).add(UNIT_SQUARE.clone(), material);
                     (stamp.part, stamp.frame) = (Some(part), frame);
                 }
@@ -156,7 +167,8 @@ impl Stamp {
     fn press(&self, objects: &mut ObjectChunk, parts: &Parts, place: Affine2, opacity: f32) {
         if let Some(part) = self.part.filter(|_| opacity > 0.0) {
             let Affine2 { matrix2, translation } = place * self.frame;
-            let [x, y, at] = [matrix2.x_axis, matrix2.y_axis, translation].map(|it| it.extend(0.0).into());
+            let [x, y, at] =
+                [matrix2.x_axis, matrix2.y_axis, translation].map(|it| it.extend(0.0).into());
             let transform = Affine3A::from_cols(x, y, Vec3A::Z, at);
             objects.push(parts, Object::new(part, transform).with_opacity(opacity));
         }

@@ -74,7 +74,10 @@ impl Text {
         for (color, offset) in shadow.into_iter().chain([(self.color, 0.0)]) {
             for (row, &(line, own_width)) in lines.iter().enumerate() {
                 let indent = ((width - own_width) * self.anchor.fraction().x).round();
-                let origin = top_left + margin + offset + Vec2::new(indent, ascent + line_height * row as f32);
+                let origin = top_left
+                    + margin
+                    + offset
+                    + Vec2::new(indent, ascent + line_height * row as f32);
                 for (id, [start, _]) in self.font.set(line) {
                     let x = (start * em * SUBPIXELS).round() / SUBPIXELS;
                     let glyph = Glyph { id, size, shift: ((x - x.floor()) * SUBPIXELS) as u8 };

@@ -5,7 +5,7 @@ mod table;
 use std::sync::Arc;
 
 use cerium_rendering::glam::{Vec2, Vec3};
-use cerium_rendering::{Bounds, Geometry, Material, Mesh};
+use cerium_rendering::{Bounds, Geometry, Material, Mesh, Texture};
 
 use crate::model::Shape as PartList;
 pub(crate) use table::{Entry, ShapeKey, Shapes};
@@ -48,9 +48,15 @@ impl Shape {
         &self.parts
     }
 
+    /// The first base colour texture among its materials, for a sprite or a background.
+    pub fn texture(&self) -> Option<&Arc<Texture>> {
+        self.parts.iter().find_map(|(_, material)| material.texture.as_ref())
+    }
+
     /// The box around its finest level.
     pub fn bounds(&self) -> Bounds {
-        let corners = self.parts.iter().flat_map(|(mesh, _)| [mesh.bounds().min, mesh.bounds().max]);
+        let corners =
+            self.parts.iter().flat_map(|(mesh, _)| [mesh.bounds().min, mesh.bounds().max]);
         bounds_of(corners).unwrap_or_default()
     }
 

@@ -44,12 +44,18 @@ impl Node {
     }
 
     /// Adds a behaviour that is only a [start hook](Behavior::on_start).
-    pub fn on_start(&mut self, hook: impl FnMut(&mut Node, &mut Tick) + Send + 'static) -> &mut Self {
+    pub fn on_start(
+        &mut self,
+        hook: impl FnMut(&mut Node, &mut Tick) + Send + 'static,
+    ) -> &mut Self {
         self.add_role(OnStart(hook), 0)
     }
 
     /// Adds a behaviour that is only a [move](Behavior::on_move).
-    pub fn on_move(&mut self, hook: impl FnMut(&mut Node, &mut Tick) + Send + 'static) -> &mut Self {
+    pub fn on_move(
+        &mut self,
+        hook: impl FnMut(&mut Node, &mut Tick) + Send + 'static,
+    ) -> &mut Self {
         self.add_role(OnMove(hook), 0)
     }
 
@@ -70,7 +76,10 @@ impl Node {
     }
 
     /// Adds a behaviour that is only a [stop hook](Behavior::on_stop).
-    pub fn on_stop(&mut self, hook: impl FnMut(&mut Node, &mut Tick) + Send + 'static) -> &mut Self {
+    pub fn on_stop(
+        &mut self,
+        hook: impl FnMut(&mut Node, &mut Tick) + Send + 'static,
+    ) -> &mut Self {
         self.add_role(OnStop(hook), 0)
     }
 
@@ -169,7 +178,13 @@ impl Role {
     fn new(behavior: impl Behavior, phases: u8) -> Self {
         // Any behaviour is started by its first move at the latest.
         let phases = phases | Phase::Move.bit();
-        Self { behavior: Box::new(behavior), start: 0, phases, has_started: false, is_action: false }
+        Self {
+            behavior: Box::new(behavior),
+            start: 0,
+            phases,
+            has_started: false,
+            is_action: false,
+        }
     }
 }
 
@@ -222,7 +237,7 @@ impl Script {
                 tick.begin_role(role.start);
             }
             hook(&mut *role.behavior, node, tick);
-            
+
             if tick.has_declined {
                 role.phases &= !phase.bit();
             }
@@ -232,7 +247,8 @@ impl Script {
 
     pub fn stop(&mut self, node: &mut Node, tick: &mut Tick) {
         for role in self.0.iter_mut().filter(|role| role.has_started) {
-            tick.begin_role(role.start); role.behavior.on_stop(node, tick);
+            tick.begin_role(role.start);
+            role.behavior.on_stop(node, tick);
         }
     }
 }

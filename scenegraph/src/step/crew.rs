@@ -65,7 +65,8 @@ impl Crew {
                 self.act(scene, base, on_one[0].0, phase, |script, node, tick| {
                     for (_, hit) in on_one {
                         if !tick.is_leaving {
-                            script.run(node, tick, |it, node, tick| it.on_collision(node, hit, tick));
+                            script
+                                .run(node, tick, |it, node, tick| it.on_collision(node, hit, tick));
                         }
                     }
                 });

@@ -188,7 +188,8 @@ impl SceneGraph {
     fn apply(&mut self, mut commands: Vec<(u32, Command)>) -> Result<()> {
         loop {
             // Removals come last, so that a command finds every node that its behaviour saw.
-            commands.sort_by_key(|(number, command)| (matches!(command, Command::Remove(_)), *number));
+            commands
+                .sort_by_key(|(number, command)| (matches!(command, Command::Remove(_)), *number));
             for (_, command) in commands.drain(..) {
                 match command {
                     Command::Remove(node) => self.remove(node),

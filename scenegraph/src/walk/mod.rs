@@ -162,7 +162,9 @@ impl<'a, V: Visitor> Walk<'a, V> {
         let opacity = if node.visible { node.opacity.clamp(0.0, 1.0) } else { 0.0 };
         match parent {
             None => Placed { world: local, opacity },
-            Some(parent) => Placed { world: parent.world * local, opacity: parent.opacity * opacity },
+            Some(parent) => {
+                Placed { world: parent.world * local, opacity: parent.opacity * opacity }
+            }
         }
     }
 }
