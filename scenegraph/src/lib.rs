@@ -34,7 +34,7 @@ pub use action::{Action, Easing};
 pub use animation::Playback;
 pub use collision::{Collider, Hit};
 pub use error::{Error, Result};
-pub use formats::LoadOptions;
+pub use formats::{EXTENSIONS, LoadOptions};
 pub use framing::{Fit, Framing};
 pub use graph::SceneGraph;
 pub use input::{Button, Buttons, Input, Mouse};

@@ -81,7 +81,7 @@ impl SceneGraph {
             has_lights |= batch.has_lights;
         }
         if !has_lights {
-            list.lights = Light::default_rig(&camera);
+            list.lights = Light::default_rig(&camera, self.look.shading);
         }
         Ok((list, graphics))
     }
