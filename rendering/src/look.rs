@@ -11,7 +11,7 @@ pub struct Look {
     pub antialiasing: Antialiasing,
     /// Whether the lights that [ask to](crate::Light::shadows) cast shadows.
     pub shadows: bool,
-    /// Whether triangles are drawn as their edges.
+    /// Whether triangles in the world are drawn as their edges, hidden or not, which cast no shadows.
     pub wireframe: bool,
     /// The sRGB bytes and the alpha of pixels that nothing covers, premultiplied as a frame's are.
     pub background: [u8; 4],

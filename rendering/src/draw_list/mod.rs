@@ -39,7 +39,8 @@ pub struct DrawList {
 impl DrawList {
     /// The most objects in a frame.
     pub const MAX_OBJECTS: usize = 1 << 24;
-    /// The most triangles in a frame, counting each object's.
+    /// The most triangles in a frame, counting each object's. A line or a point counts as two, and
+    /// in a wireframe everything counts six times.
     pub const MAX_TRIANGLES: usize = i32::MAX as usize;
     /// The most chunks in a frame.
     pub const MAX_CHUNKS: usize = 1 << 19;
@@ -81,6 +82,11 @@ impl DrawList {
         self.chunks.iter().map(|chunk| chunk.triangles).sum()
     }
 
+    /// The places in draw order that a triangle takes: in a wireframe, two for each edge.
+    pub(crate) fn orders_per_triangle(wireframe: bool) -> u32 {
+        if wireframe { 6 } else { 1 }
+    }
+
     /// Whether any object is blended, or lies on the screen.
     pub(crate) fn has_blending(&self) -> bool {
         self.chunks.iter().any(|chunk| chunk.has_blending)
@@ -97,7 +103,11 @@ impl DrawList {
             ("objects", self.object_count(), Self::MAX_OBJECTS),
             ("lights", self.lights.len() as u64, Self::MAX_LIGHTS),
             ("chunks", self.chunks.len() as u64, Self::MAX_CHUNKS),
-            ("triangles", self.triangle_count(), Self::MAX_TRIANGLES),
+            (
+                "triangles",
+                self.triangle_count() * u64::from(Self::orders_per_triangle(self.look.wireframe)),
+                Self::MAX_TRIANGLES,
+            ),
         ] {
             if count > limit as u64 {
                 return Err(Error::DrawList(format!("{count} {what}, but the limit is {limit}")));

@@ -8,7 +8,7 @@ use std::{
 use bytemuck::{Pod, Zeroable};
 
 use super::surface::{Attributes, Finish, Mixing, Surface, SurfaceAlpha, footprint_unit};
-use crate::{Geometry, Material, Mesh, Space};
+use crate::{Geometry, Material, Mesh, Space, mesh::Primitive};
 
 /// Names a mesh with its material in one table of [`Parts`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
@@ -48,11 +48,13 @@ pub(crate) struct Part {
     pub centre: [f32; 3],
     pub reach: [f32; 3],
     pub texture_size: [f32; 2],
+    /// Two for each line or point.
     pub triangle_count: u32,
     pub surface: u32,
     pub alpha: SurfaceAlpha,
     pub two_sided: u8,
-    space: u8,
+    /// Four bits each.
+    space_and_primitive: u8,
     /// Whether it has a depth, an id and a normal.
     pub solid: u8,
     pub casts_shadows: u8,
@@ -61,10 +63,19 @@ pub(crate) struct Part {
 impl Part {
     #[inline(always)]
     pub fn space(&self) -> Space {
-        match self.space {
+        match self.space_and_primitive & 15 {
             space if space == Space::World as u8 => Space::World,
             space if space == Space::Backdrop as u8 => Space::Backdrop,
             _ => Space::Overlay,
+        }
+    }
+
+    #[inline(always)]
+    pub fn primitive(&self) -> Primitive {
+        match self.space_and_primitive >> 4 {
+            primitive if primitive == Primitive::Triangle as u8 => Primitive::Triangle,
+            primitive if primitive == Primitive::Line as u8 => Primitive::Line,
+            _ => Primitive::Point,
         }
     }
 }
@@ -133,13 +144,16 @@ impl Parts {
             centre,
             reach,
             texture_size: footprint_unit(&material).into(),
-            triangle_count: mesh.triangle_count() as u32,
+            triangle_count: mesh.drawn_triangles() as u32,
             surface,
             alpha,
             two_sided: (material.two_sided || !in_world).into(),
-            space: material.space as u8,
+            space_and_primitive: material.space as u8 | (mesh.primitive() as u8) << 4,
             solid: solid.into(),
-            casts_shadows: (solid && material.casts_shadows).into(),
+            casts_shadows: (solid
+                && material.casts_shadows
+                && mesh.primitive() == Primitive::Triangle)
+                .into(),
         }
     }
 

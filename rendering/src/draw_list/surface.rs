@@ -15,7 +15,7 @@ pub(crate) struct Surface {
     pub color: [f32; 4],
     pub alpha: SurfaceAlpha,
     /// The least alpha that passes the test, in levels of 255.
-    pub cutoff: u32,
+    pub cutoff: u16,
     pub attributes: Attributes,
     pub mixing: Mixing,
     pub textured: u8,
@@ -24,6 +24,7 @@ pub(crate) struct Surface {
     pub has_program: u8,
     /// Whether the texture is.
     pub srgb: u8,
+    padding: u8,
 }
 
 /// Which of the optional attributes a surface's meshes have.
@@ -32,11 +33,17 @@ pub(crate) struct Surface {
 pub(crate) struct Attributes {
     pub colors: u8,
     pub second_uvs: u8,
+    /// Triangles always have them, as they can be flat.
+    pub normals: u8,
 }
 
 impl Attributes {
     pub(super) fn of(mesh: &Mesh) -> Self {
-        Self { colors: mesh.has_colors().into(), second_uvs: mesh.has_second_uvs().into() }
+        Self {
+            colors: mesh.has_colors().into(),
+            second_uvs: mesh.has_second_uvs().into(),
+            normals: mesh.can_be_lit().into(),
+        }
     }
 }
 
@@ -75,14 +82,15 @@ impl Surface {
         Self {
             color: material.color,
             alpha,
-            cutoff: (cutoff * 255.0).ceil().clamp(0.0, 256.0) as u32,
+            cutoff: (cutoff * 255.0).ceil().clamp(0.0, 256.0) as u16,
             attributes,
             mixing,
             textured: material.texture.is_some().into(),
-            lit: (in_world && !material.unlit).into(),
+            lit: (in_world && !material.unlit && attributes.normals != 0).into(),
             in_world: in_world.into(),
             has_program: material.program.is_some().into(),
             srgb: material.texture.as_deref().is_some_and(is_srgb).into(),
+            padding: 0,
         }
     }
 }

@@ -4,8 +4,8 @@ use bytemuck::Zeroable;
 use glam::Vec3;
 
 use super::{
-    Bounds, Cluster, ClusterBlock, Clusters, Cone, Geometry, SecondUv, Vertex, VertexColor,
-    cluster::Extent, geometry::is_direction, plan::Plan, unpack_corners,
+    Bounds, Cluster, ClusterBlock, Clusters, Cone, Geometry, Primitive, SecondUv, Vertex,
+    VertexColor, cluster::Extent, geometry::is_direction, plan::Plan, unpack_corners,
 };
 use crate::simd::{LANES, Words};
 
@@ -141,9 +141,12 @@ impl Share<'_> {
     fn copy_attributes(&mut self) {
         let geometry = self.geometry;
         let indices = || self.plan.vertices.iter().map(|&index| index as usize);
+        // A stroke has no face to take a normal from.
+        let missing =
+            if geometry.primitive() == Primitive::Triangle { Vec3::ZERO } else { Vec3::Y };
         for (vertex, index) in self.vertices.iter_mut().zip(indices()) {
             if !(is_direction(geometry.normal(index)) && is_direction(vertex.normal.into())) {
-                vertex.normal = [0.0; 3];
+                vertex.normal = missing.into();
             }
             vertex.uv = geometry.uvs.as_ref().map_or([0.0; 2], |uvs| uvs[index]);
         }

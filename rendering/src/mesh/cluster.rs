@@ -43,6 +43,14 @@ pub(crate) enum Primitive {
 }
 
 impl Primitive {
+    /// What is kept of packed corners on screen, to leave the vertices that they came from.
+    #[inline]
+    pub fn corner_mask(self) -> u32 {
+        let vertices =
+            if self == Self::Triangle { Cluster::MAX_VERTICES } else { self.ends() * LANES };
+        pack_corners([vertices as u8 - 1; 3])
+    }
+
     /// The vertices of one.
     #[inline]
     pub fn ends(self) -> usize {
@@ -110,8 +118,8 @@ pub(crate) fn unpack_corners(corners: u32) -> [usize; 3] {
 }
 
 #[inline(always)]
-pub(super) fn pack_corners([a, b, c]: [u8; 3]) -> u32 {
-    u32::from(a) | u32::from(b) << 6 | u32::from(c) << 12
+pub(crate) const fn pack_corners([a, b, c]: [u8; 3]) -> u32 {
+    a as u32 | (b as u32) << 6 | (c as u32) << 12
 }
 
 /// What a cluster is culled by.

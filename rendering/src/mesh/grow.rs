@@ -1,13 +1,19 @@
 //! Growing clusters of triangles.
 //!
 //! A cluster spreads breadth first from a seed, taking every triangle around each of its vertices
-//! in turn. That makes round patches, which share most of their vertices, without looking at a
-//! position. Scoring each candidate, as meshoptimizer does, takes ten times as long.
+//! in turn. That makes round patches, which share most of their vertices, for very little
+//! work. Scoring each candidate, as meshoptimizer does, takes ten times as long.
 
-use super::{Cluster, cluster::pack_corners, plan::Plan, weld::Piece};
+use glam::Vec3;
+
+use super::{Bounds, Cluster, cluster::pack_corners, plan::Plan, weld::Piece};
 
 const ABSENT: u8 = u8::MAX;
 const END: u16 = u16::MAX;
+/// A cluster with fewer vertices takes in another patch however far away it is.
+const FEWEST_VERTICES: usize = 16;
+/// Otherwise the patch must be within this many times the radius that it would have if full.
+const FARTHEST_PATCH: f32 = 1.5;
 
 pub(super) struct Grower<'a> {
     piece: &'a Piece,
@@ -47,8 +53,8 @@ impl<'a> Grower<'a> {
     }
 
     /// Clusters triangles with their neighbours. Seeds are taken as they come, so a patch that has
-    /// nowhere to spread is joined by the next along the curve.
-    pub fn outwards(mut self) -> Plan {
+    /// nowhere to spread is joined by the next along the curve, if that is near.
+    pub fn outwards(mut self, positions: &[[f32; 3]]) -> Plan {
         let fans = Fans::new(self.piece);
         let mut taken = vec![false; self.sources.len()];
         let mut visited = 0;
@@ -56,7 +62,7 @@ impl<'a> Grower<'a> {
             if taken[seed] {
                 continue;
             }
-            if !self.add(seed) {
+            if !(self.is_near(seed, positions) && self.add(seed)) {
                 self.close();
                 self.add(seed);
                 visited = 0;
@@ -73,6 +79,23 @@ impl<'a> Grower<'a> {
         }
         self.close();
         self.plan
+    }
+
+    fn is_near(&self, triangle: usize, positions: &[[f32; 3]]) -> bool {
+        let count = self.members.len();
+        if count < FEWEST_VERTICES {
+            return true;
+        }
+        let position =
+            |vertex: u16| Vec3::from(positions[self.piece.vertices[usize::from(vertex)] as usize]);
+        Bounds::around_finite(self.members.iter().copied().map(position)).is_some_and(
+            |Bounds { min, max }| {
+                let full_radius =
+                    min.distance(max) / 2.0 * (Cluster::MAX_VERTICES as f32 / count as f32).sqrt();
+                min.midpoint(max).distance(position(self.piece.triangles[triangle][0]))
+                    <= FARTHEST_PATCH * full_radius
+            },
+        )
     }
 
     /// Adds a triangle to the open cluster, and returns whether there was room.

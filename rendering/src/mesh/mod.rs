@@ -10,6 +10,7 @@ mod cluster;
 mod cone;
 mod curve;
 mod deformable;
+mod edges;
 mod flat;
 mod geometry;
 mod grow;
@@ -21,7 +22,8 @@ use std::{fmt, sync::OnceLock};
 use assembly::{Assembly, Share};
 pub use bounds::Bounds;
 pub(crate) use cluster::{
-    Cluster, ClusterBlock, Clusters, Primitive, SecondUv, Vertex, VertexColor, unpack_corners,
+    Cluster, ClusterBlock, Clusters, Primitive, SecondUv, Vertex, VertexColor, pack_corners,
+    unpack_corners,
 };
 pub(crate) use cone::Cone;
 pub use deformable::{Deformable, Pose, PoseShare};
@@ -41,6 +43,8 @@ pub struct Mesh {
     /// Consecutive primitives together, which blending needs. Built when first asked for, and
     /// absent if the first set will do.
     ordered: Option<OnceLock<Clusters>>,
+    /// A wireframe of triangles, built when first asked for.
+    edges: OnceLock<Clusters>,
     /// How many primitives the geometry had.
     count: usize,
     has_normals: bool,
@@ -66,6 +70,7 @@ impl Mesh {
         Self {
             spatial,
             ordered: (!in_order).then(OnceLock::new),
+            edges: OnceLock::new(),
             count: geometry.count(),
             has_normals: geometry.normals.is_some(),
         }
@@ -78,7 +83,7 @@ impl Mesh {
 
     /// How many triangles the geometry had.
     pub fn triangle_count(&self) -> usize {
-        if self.spatial.primitive == Primitive::Triangle { self.count } else { 0 }
+        if self.primitive() == Primitive::Triangle { self.count } else { 0 }
     }
 
     /// The vertices of everything that can be drawn, in no order, some more than once.
@@ -102,8 +107,17 @@ impl Mesh {
         self.ordered_clusters();
     }
 
+    pub(crate) fn primitive(&self) -> Primitive {
+        self.spatial.primitive
+    }
+
+    /// A line or a point is drawn as two.
+    pub(crate) fn drawn_triangles(&self) -> usize {
+        if self.primitive() == Primitive::Triangle { self.count } else { 2 * self.count }
+    }
+
     pub(crate) fn can_be_lit(&self) -> bool {
-        self.has_normals || self.spatial.primitive == Primitive::Triangle
+        self.has_normals || self.primitive() == Primitive::Triangle
     }
 
     pub(crate) fn has_colors(&self) -> bool {
@@ -121,6 +135,10 @@ impl Mesh {
     pub(crate) fn ordered_clusters(&self) -> &Clusters {
         let Some(ordered) = &self.ordered else { return &self.spatial };
         ordered.get_or_init(|| consecutive_clusters(&self.spatial.to_geometry(self.count)))
+    }
+
+    pub(crate) fn edge_clusters(&self) -> &Clusters {
+        self.edges.get_or_init(|| consecutive_clusters(&edges::edges(&self.spatial)))
     }
 }
 

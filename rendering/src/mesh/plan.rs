@@ -31,7 +31,8 @@ impl Plan {
     pub fn spatial(geometry: &Geometry) -> Vec<Self> {
         let plan = |sources: &[u32]| match geometry.primitive() {
             Primitive::Triangle => {
-                Grower::new(&Piece::weld(geometry, sources, Welding::ByValue), sources).outwards()
+                Grower::new(&Piece::weld(geometry, sources, Welding::ByValue), sources)
+                    .outwards(&geometry.positions)
             }
             _ => Self::strokes(geometry, sources),
         };

@@ -92,13 +92,15 @@ impl Pipeline {
     ) -> InFlight<'a> {
         let layout = target.layout;
         let (mut maps, mut light_views) = Default::default();
-        if list.look.shadows && layout.outputs.color {
+        if list.look.shadows && !list.look.wireframe && layout.outputs.color {
             (maps, light_views) = ShadowMaps::plan(&list, layout.size, &self.shadow_maps);
         }
         let lighting = Lighting::new(&list, maps);
         let scene = Arc::new(Scene::new(list, lighting, self.settings.clone()));
         let mut before = self.spawn_shadows(spawner, &scene, light_views);
-        let occluding = self.settings.culling && self.hint.advise(&scene.list, layout.size);
+        let occluding = self.settings.culling
+            && !scene.list.look.wireframe
+            && self.hint.advise(&scene.list, layout.size);
 
         let (mut occluder_passes, mut target_passes) = (Vec::new(), Vec::new());
         let mut stripes = Vec::new();

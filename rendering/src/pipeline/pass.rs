@@ -154,6 +154,7 @@ impl<'a> Pass<'a> {
             Goal::ShadowMap(_) => (Subject::Casters, None),
         };
         let input = polygons::Input {
+            wireframe: list.look.wireframe,
             view: &self.view,
             subject,
             list: Ea::new(list),

@@ -103,7 +103,10 @@ pub(crate) struct Instance {
     pub object_id: u32,
     pub opacity: f32,
     pub alpha: SurfaceAlpha,
-    pub padding: [u32; 4],
+    pub set: ClusterSet,
+    /// See [`Primitive::corner_mask`](crate::mesh::Primitive::corner_mask).
+    pub corner_mask: u32,
+    pub padding: [u32; 2],
 }
 
 /// What turns a vertex into interpolants, for one object or for one in each lane.
@@ -173,14 +176,24 @@ pub(crate) struct Summary {
     pub padding: u32,
 }
 
-/// The clusters that a part is drawn from: blending needs its triangles in order.
+/// Which of a mesh's sets of clusters an object is drawn from.
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct ClusterSet(u32);
+
+impl ClusterSet {
+    pub const SPATIAL: Self = Self(0);
+    pub const ORDERED: Self = Self(1);
+    pub const EDGES: Self = Self(2);
+}
+
 #[inline]
-pub(crate) fn clusters_of(parts: Ea<Parts>, part: PartId, alpha: SurfaceAlpha) -> Ea<Clusters> {
+pub(crate) fn clusters_of(parts: Ea<Parts>, part: PartId, set: ClusterSet) -> Ea<Clusters> {
     let mesh: Ea<Mesh> = parts.field(|parts| &parts.meshes[..]).at(part.index()).field(|it| it);
-    if alpha == SurfaceAlpha::BLEND {
-        mesh.field(Mesh::ordered_clusters)
-    } else {
-        mesh.field(Mesh::spatial_clusters)
+    match set {
+        ClusterSet::SPATIAL => mesh.field(Mesh::spatial_clusters),
+        ClusterSet::ORDERED => mesh.field(Mesh::ordered_clusters),
+        _ => mesh.field(Mesh::edge_clusters),
     }
 }
 

@@ -73,7 +73,7 @@ impl<'a, M: Model<'a>> Layer<'a, M> {
             let alpha = color.alpha(simd);
             color.set_alpha(match surface.alpha {
                 SurfaceAlpha::BLEND => alpha * faded,
-                _ => passes(alpha, surface.cutoff).select(faded, clear),
+                _ => passes(alpha, surface.cutoff.into()).select(faded, clear),
             });
         }
     }

@@ -144,7 +144,7 @@ impl<'a> Painter<'a> {
     ) {
         let cutoff = match self.sources.surface.alpha {
             SurfaceAlpha::BLEND => (127.5 / opacity).ceil() as u32,
-            _ => self.sources.surface.cutoff,
+            _ => self.sources.surface.cutoff.into(),
         };
         if self.sources.surface.has_program != 0 {
             for fragments in fragments.chunks_mut(FLOAT_FRAGMENTS) {

@@ -22,6 +22,7 @@ fn srgb_to_linear(level: f64) -> f64 {
 pub(crate) static TO_LINEAR: LazyLock<[f32; 256]> =
     LazyLock::new(|| array::from_fn(|level| srgb_to_linear(level as f64) as f32));
 
+/// The nearest sRGB level to each step of linear light, from 0 to `steps` inclusive.
 fn nearest_levels(steps: usize) -> Vec<u8> {
     let mut table = Vec::with_capacity(steps + 1);
     for level in 0..=u8::MAX {

@@ -16,6 +16,7 @@ mod same_bytes;
 mod scenes;
 mod screen;
 mod shadows;
+mod strokes;
 mod support;
 mod tapestries;
 mod texturing;

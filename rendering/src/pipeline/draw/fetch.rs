@@ -59,6 +59,7 @@ struct Instances<'a> {
     inbox: Inbox<'a, Instance>,
     id: InstanceId,
     surface: u32,
+    corner_mask: u32,
     vertices: Ea<'a, [Vertex]>,
 }
 
@@ -66,16 +67,16 @@ impl<'a> Instances<'a> {
     #[inline(always)]
     fn visit(&mut self, id: InstanceId) -> (&Instance, Ea<'a, Clusters>) {
         let instance = self.inbox.get_one(id.address(self.batches));
-        let clusters = clusters_of(self.parts, instance.part, instance.alpha);
-        (self.id, self.surface) = (id, instance.surface);
+        let clusters = clusters_of(self.parts, instance.part, instance.set);
+        (self.id, self.surface, self.corner_mask) = (id, instance.surface, instance.corner_mask);
         self.vertices = clusters.field(|clusters| &clusters.vertices[..]);
         (instance, clusters)
     }
 }
 
 #[inline(always)]
-fn vertex_indices(triangle: &Triangle) -> [usize; 3] {
-    let [a, b, c] = unpack_corners(triangle.corners_and_steps);
+fn vertex_indices(triangle: &Triangle, corner_mask: u32) -> [usize; 3] {
+    let [a, b, c] = unpack_corners(triangle.corners_and_steps & corner_mask);
     each!(corner in [a, b, c] => triangle.first_vertex as usize + corner)
 }
 
@@ -87,6 +88,7 @@ impl<'a> Fetcher<'a> {
             inbox: spe.inbox(1)?,
             id: InstanceId::NONE,
             surface: 0,
+            corner_mask: 0,
             vertices: Ea::new(&[]),
         };
         Ok(Self { spe, instances, fetched: spe.alloc_one()?, mapped_everywhere: InstanceId::NONE })
@@ -98,7 +100,7 @@ impl<'a> Fetcher<'a> {
         if triangle.instance() != self.instances.id {
             self.instances.visit(triangle.instance());
         }
-        for index in vertex_indices(triangle) {
+        for index in vertex_indices(triangle, self.instances.corner_mask) {
             self.spe.prefetch(self.instances.vertices.at(index));
         }
         self.instances.surface
@@ -143,7 +145,9 @@ impl<'a> Fetcher<'a> {
             fetched.flags.0[lane % LANES] = triangle.instance_and_flags;
         }
         for corner in 0..3 {
-            let indices = triangles.iter().map(|triangle| vertex_indices(triangle)[corner]);
+            let indices = triangles
+                .iter()
+                .map(|triangle| vertex_indices(triangle, instance.corner_mask)[corner]);
             self.spe.gather(
                 clusters.field(|it| &it.vertices[..]),
                 fetched.vertices[corner][lanes.start..].iter_mut().zip(indices.clone()),

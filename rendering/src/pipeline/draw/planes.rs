@@ -164,10 +164,33 @@ fn corner_weights<S: Simd>(
     // Any common factor cancels out. These two keep the weights near 1 at every scene scale.
     let shrink = 1.0 / (a[2].abs() + b[2].abs() + c[2].abs());
     let [a, b, c] = each!(corner in [a, b, c] => each!(axis in [0, 1, 2] => corner[axis] * shrink));
-    let weights = [cross(b, c), cross(c, a), cross(a, b)];
+    let strokes = a[0].simd_eq(c[0]) & a[1].simd_eq(c[1]) & a[2].simd_eq(c[2]);
+    let mut weights = [cross(b, c), cross(c, a), cross(a, b)];
+    if strokes.any_true() {
+        for (weight, along) in
+            weights.as_flattened_mut().iter_mut().zip(stroke_weights(a, b).as_flattened())
+        {
+            *weight = strokes.select(*along, *weight);
+        }
+    }
     let volume = a[2].fma(weights[0][2], b[2].fma(weights[1][2], c[2] * weights[2][2]));
     let per_volume = 1.0 / volume;
     each!(corner in [0, 1, 2] => each!(term in [0, 1, 2] => weights[corner][term] * per_volume))
+}
+
+/// The weights on a line from `a` to `b`, which change only along it. They are those of a triangle
+/// whose third corner is infinitely far to the side. A point has only the first.
+#[inline(always)]
+fn stroke_weights<S: Simd>(a: Triple<S>, b: Triple<S>) -> [Triple<S>; 3] {
+    let zero = f32x16::splat(a[0].simd, 0.0);
+    // Not fused, so that it is exactly zero for a point.
+    let [x, y] = each!(axis in [0, 1] => b[axis] * a[2] - a[axis] * b[2]);
+    let length = x.abs() + y.abs();
+    let (is_line, aside) = (length.is_normal(), [-y / length, x / length, zero]);
+    let [first, second] = each!((line, point) in [(cross(b, aside), zero + 1.0), (cross(aside, a), zero)] => {
+      each!((term, point) in [(0, zero), (1, zero), (2, point)] => is_line.select(line[term], point))
+    });
+    [first, second, [zero; 3]]
 }
 
 #[inline(always)]

@@ -131,7 +131,7 @@ impl Filter<'_> {
             let (middle, gradient) = (forms.at(form, boxes.centre) * per_w, placement.gradient(simd, form));
             // Measured about the line of sight through the centre, which keeps it tight.
             let sideways = each!(i in [0, 1, 2] => middle.fms(w_gradient[i], gradient[i]));
-            let reach = boxes.spread(sideways).fma(per_least_w, 1.0);
+            let reach = boxes.spread(sideways).fma(per_least_w, 1.0 + placement.margin);
             let (middle, last) = (middle + self.view.centre[axis], (self.view.raster.size[axis] - 1) as f32);
             [at_most(at_least(middle - reach, 0.0), last), at_least(at_most(middle + reach, last), 0.0)]
         });

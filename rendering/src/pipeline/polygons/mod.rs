@@ -10,6 +10,7 @@ mod packer;
 mod placement;
 mod project;
 mod select;
+mod strokes;
 mod subject;
 mod triangle_list;
 
@@ -20,7 +21,9 @@ use facing::Facing;
 pub(crate) use packer::Output;
 use packer::Packer;
 pub(crate) use placement::{Boxes, Placement};
+use strokes::Pen;
 pub(crate) use subject::Subject;
+use subject::Treatment;
 
 use super::{
     TaskResult, View,
@@ -31,8 +34,8 @@ use super::{
 };
 use crate::{
     DrawList, Object, Parts,
-    draw_list::{Part, SurfaceAlpha},
-    mesh::{Cluster, ClusterBlock},
+    draw_list::Part,
+    mesh::{Cluster, ClusterBlock, Cone},
     simd::*,
 };
 
@@ -41,18 +44,17 @@ pub(crate) struct Input<'a> {
     pub list: Ea<'a, DrawList>,
     pub share: &'a Share,
     pub subject: Subject,
+    pub wireframe: bool,
     /// Whether boxes outside the frustum are skipped.
     pub culling: bool,
     pub occlusion: Occlusion<'a>,
 }
 
-/// The clusters of a smaller mesh face every way.
-const TRIANGLES_WORTH_CONES: u32 = 512;
 const OBJECTS_PER_TRANSFER: usize = 32;
 
 #[simd]
 pub(crate) fn run<S: Simd>(simd: S, spe: &Spe, input: Input, output: Output) -> TaskResult {
-    let Input { view, list, share, subject, culling, occlusion } = input;
+    let Input { view, list, share, subject, wireframe, culling, occlusion } = input;
     let objects = list.field(|list| &list.chunks[..]).at(share.chunk).field(|it| &it.objects[..]);
     let parts = list.field(|list| &*list.parts);
     let mut object_inbox = spe.inbox::<Object>(OBJECTS_PER_TRANSFER)?;
@@ -63,6 +65,7 @@ pub(crate) fn run<S: Simd>(simd: S, spe: &Spe, input: Input, output: Output) -> 
         view,
         parts,
         subject,
+        wireframe,
         culling,
         filter: occlusion.fetch(view, &mut occlusion_inbox),
         block_inbox: spe.inbox(1)?,
@@ -76,7 +79,9 @@ pub(crate) fn run<S: Simd>(simd: S, spe: &Spe, input: Input, output: Output) -> 
         for object in object_inbox.get(transfer) {
             let part = part_inbox.get_one(parts.field(|it| &it.table[..]).at(object.part.index()));
             let clusters = |count| share.clusters(index, object, part.triangle_count, count);
-            task.draw_object(simd, object, part, share.first_order, clusters);
+            let first_order = (share.first_order + object.first_triangle)
+                * DrawList::orders_per_triangle(wireframe);
+            task.draw_object(simd, object, part, first_order, clusters);
             index += 1;
         }
     }
@@ -89,6 +94,7 @@ struct Task<'a> {
     view: &'a View,
     parts: Ea<'a, Parts>,
     subject: Subject,
+    wireframe: bool,
     culling: bool,
     filter: Filter<'a>,
     block_inbox: Inbox<'a, ClusterBlock>,
@@ -106,20 +112,24 @@ impl Task<'_> {
         first_order: u32,
         share_of_clusters: impl FnOnce(usize) -> Range<usize>,
     ) {
-        let Some((alpha, two_sided)) = self.subject.treatment(object, part) else { return };
-        let placement = Placement::new(simd, self.view, object, part.space());
+        let Some(treatment) = self.subject.treatment(object, part, self.wireframe) else { return };
+        let mut placement = Placement::new(simd, self.view, object, part.space());
+        if let Some(pen) = Pen::new(treatment.primitive, &self.view.raster) {
+            placement.widen(pen.half_width + 1.0);
+        }
         if self.culling && !placement.sees_box(simd, part.centre, part.reach) {
             return;
         }
-        let blocks = clusters_of(self.parts, object.part, alpha).field(|it| &it.blocks[..]);
+        let blocks = clusters_of(self.parts, object.part, treatment.set).field(|it| &it.blocks[..]);
         let mine = share_of_clusters(blocks.len() * LANES);
-        if self.filter.keeps_object(simd, &placement, part, alpha, mine.start == 0) {
+        if self.filter.keeps_object(simd, &placement, part, treatment.alpha, mine.start == 0) {
             let mirrored =
-                self.packer.begin_object(object, part, &placement, (alpha, two_sided), first_order);
-            let has_cones =
-                self.culling && !two_sided && part.triangle_count >= TRIANGLES_WORTH_CONES;
+                self.packer.begin_object(object, part, &placement, treatment, first_order);
+            let has_cones = self.culling
+                && !treatment.two_sided
+                && part.triangle_count as usize >= Cone::WORTHWHILE_TRIANGLES;
             let facing = has_cones.then(|| Facing::new(&placement, mirrored));
-            self.draw_clusters(simd, &placement, facing, object, alpha, mine);
+            self.draw_clusters(simd, &placement, facing, object, treatment, mine);
         }
     }
 
@@ -130,10 +140,11 @@ impl Task<'_> {
         placement: &Placement,
         facing: Option<Facing>,
         object: &Object,
-        alpha: SurfaceAlpha,
+        treatment: Treatment,
         mine: Range<usize>,
     ) {
-        let clusters = clusters_of(self.parts, object.part, alpha);
+        let clusters = clusters_of(self.parts, object.part, treatment.set);
+        let pen = Pen::new(treatment.primitive, &self.view.raster);
         let (blocks, lines) =
             (clusters.field(|it| &it.blocks[..]), clusters.field(|it| &it.lines[..]));
         for index in mine.start / LANES..mine.end.div_ceil(LANES) {
@@ -158,7 +169,11 @@ impl Task<'_> {
                 }
                 let cluster = &block.clusters[lane];
                 let lines = self.line_inbox.get(lines.slice(cluster.lines()));
-                self.packer.pack_cluster(simd, placement, cluster, lines, distances[lane]);
+                self.packer.set_distance(distances[lane]);
+                match pen {
+                    None => self.packer.pack_triangles(simd, placement, cluster, lines),
+                    Some(pen) => self.packer.pack_strokes(simd, placement, pen, cluster, lines),
+                }
             }
         }
     }

@@ -8,12 +8,14 @@ use super::{
     placement::{Placement, normal_rows},
     project::{homogeneous, project, snap},
     select::{NEEDS_CLIPPING, select},
+    strokes::{self, Group, Pen},
+    subject::Treatment,
     triangle_list::TriangleList,
 };
 use crate::{
     Object, Space,
     draw_list::{Part, SurfaceAlpha},
-    mesh::{Cluster, unpack_corners},
+    mesh::{Cluster, Primitive, unpack_corners},
     pipeline::{
         BAND_ROWS, TaskResult, View,
         polygon_pack::{Batch, Instance, InstanceId, Mapping, PolygonPack, Rows, SortKey, Summary},
@@ -99,7 +101,7 @@ impl<'a> Packer<'a> {
         object: &Object,
         part: &Part,
         placement: &Placement,
-        (alpha, two_sided): (SurfaceAlpha, bool),
+        Treatment { alpha, two_sided, set, primitive }: Treatment,
         first_order: u32,
     ) -> bool {
         let (to_world, mirrored) = normal_rows(object);
@@ -113,12 +115,15 @@ impl<'a> Packer<'a> {
             object_id: object.id,
             opacity: object.opacity,
             alpha,
-            padding: [0; 4],
+            set,
+            corner_mask: primitive.corner_mask(),
+            padding: [0; 2],
         };
         writer.pack.instance = InstanceId::NONE;
         writer.pack.two_sided = two_sided.into();
-        writer.pack.mirrored = mirrored.into();
-        writer.first_order = first_order + object.first_triangle;
+        // A stroke is outlined on screen, where it always faces the camera.
+        writer.pack.mirrored = (mirrored && primitive == Primitive::Triangle).into();
+        writer.first_order = first_order;
         let ([a, b, c, constant], [x, y, z]) =
             (placement.forms.coefficients(Form::Near), part.centre);
         writer.distance = match part.space() {
@@ -129,19 +134,66 @@ impl<'a> Packer<'a> {
         mirrored
     }
 
+    /// Says how far away the next cluster is.
     #[inline(always)]
-    pub fn pack_cluster<S: Simd>(
+    pub fn set_distance(&mut self, distance: f32) {
+        if self.writer.instance.alpha != SurfaceAlpha::BLEND {
+            self.writer.distance = distance;
+        }
+    }
+
+    /// Gives each group of 16 a pack of its own.
+    #[simd]
+    pub fn pack_strokes<S: Simd>(
+        &mut self,
+        simd: S,
+        placement: &Placement,
+        pen: Pen,
+        cluster: &Cluster,
+        lines: &[Words],
+    ) {
+        let (writer, Polygons { screen: corners, selection }) =
+            (&mut self.writer, &mut *self.piece);
+        let ([positions, _, sources], screen) = (cluster.split(lines), &mut self.cluster.screen);
+        project(simd, self.view, placement, positions, screen);
+        (writer.pack.vertex_lines, writer.pack.clipped_corners) = (strokes::CORNER_LINES as u8, 0);
+        for (index, sources) in sources.iter().enumerate() {
+            let (first_line, count) =
+                (index * pen.primitive.ends(), cluster.triangle_count as usize - index * LANES);
+            pen.outline(
+                simd,
+                self.view,
+                placement,
+                &Group { positions, screen, first_line, count },
+                corners,
+            );
+            writer.pack.first_vertex = cluster.first_vertex + (first_line * LANES) as u32;
+            let triangles: [&[Words]; 2] =
+                [&strokes::TRIANGLES, &strokes::triangle_orders(sources.load(simd))];
+            let (count, _) = select(
+                simd,
+                selection,
+                self.view,
+                writer.pack,
+                corners,
+                triangles,
+                writer.first_order,
+            );
+            if count > 0 {
+                writer.write(simd, corners, selection, count);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn pack_triangles<S: Simd>(
         &mut self,
         simd: S,
         placement: &Placement,
         cluster: &Cluster,
         lines: &[Words],
-        distance: f32,
     ) {
         let (writer, Polygons { screen, selection }) = (&mut self.writer, &mut *self.cluster);
-        if writer.instance.alpha != SurfaceAlpha::BLEND {
-            writer.distance = distance;
-        }
         writer.pack.first_vertex = cluster.first_vertex;
         writer.pack.vertex_lines = cluster.vertex_lines() as u8;
         writer.pack.clipped_corners = 0;

@@ -55,6 +55,8 @@ pub(crate) struct Placement {
     pub forms: Forms,
     /// As [`View::near`].
     pub near: f32,
+    /// How many pixels past its box the object may draw.
+    pub margin: f32,
 }
 
 impl Placement {
@@ -76,7 +78,18 @@ impl Placement {
         }
         let [dx, dy, dz] = [a[3] - eye.x, b[3] - eye.y, c[3] - eye.z];
         forms.0[3].store(x.fma(dx, y.fma(dy, z.fma(dz, constant))));
-        Self { forms, near }
+        Self { forms, near, margin: 0.0 }
+    }
+
+    /// Sets the margin, and moves the frustum's sides out by it.
+    #[inline]
+    pub fn widen(&mut self, margin: f32) {
+        self.margin = margin;
+        for Floats(column) in &mut self.forms.0 {
+            for side in [Form::Left, Form::Right, Form::Top, Form::Bottom] {
+                column[side as usize] += column[Form::W as usize] * margin;
+            }
+        }
     }
 
     /// One form's coefficients of x, y and z, in every lane.
