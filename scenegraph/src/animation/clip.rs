@@ -1,7 +1,6 @@
 //! Key frames, and the values between them.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::Arc;
 
 use cerium_rendering::glam::{Quat, Vec3, Vec4};
@@ -57,44 +56,29 @@ impl Clip {
     pub fn seconds(&self) -> f32 {
         self.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max)
     }
+}
 
-    /// Samples the channels of the originals in `run`. What only an `earlier` clip moved goes back
-    /// to rest.
-    pub(super) fn sample(
-        &self,
-        seconds: f32,
-        originals: &[Original],
-        run: Range<usize>,
-        earlier: Option<&Self>,
-    ) -> Sample {
-        let mut sample = Sample::default();
-        let in_run = |channel: &&Channel| run.contains(&channel.node);
-        for &Channel { node, property, .. } in
-            earlier.iter().flat_map(|it| &it.channels).filter(in_run)
-        {
-            match (property, &originals[node].content.rig) {
-                (Property::Weights, Some(rig)) => {
-                    _ = sample.weights.insert(node, rig.weights.clone())
-                }
-                (Property::Weights, None) => {}
-                _ => _ = sample.poses.insert(node, rest(&originals[node])),
-            }
+impl Sample {
+    /// Puts back to rest what `channel` moves.
+    pub fn undo(&mut self, channel: &Channel, original: &Original) {
+        if channel.property != Property::Weights {
+            self.poses.insert(channel.node, rest(original));
+        } else if let Some(rig) = &original.content.rig {
+            self.weights.insert(channel.node, rig.weights.clone());
         }
-        for channel in self.channels.iter().filter(in_run) {
-            let value = channel.at(seconds);
-            if channel.property == Property::Weights {
-                sample.weights.insert(channel.node, value.into_vec());
-                continue;
-            }
-            let pose =
-                sample.poses.entry(channel.node).or_insert_with(|| rest(&originals[channel.node]));
-            match channel.property {
-                Property::Translation => pose.translation = Vec3::from_slice(&value),
-                Property::Scale => pose.scale = Vec3::from_slice(&value),
-                _ => pose.rotation = unit_quaternion(&value),
-            }
+    }
+
+    /// Sets what `channel` moves to its value at `seconds`.
+    pub fn play(&mut self, channel: &Channel, original: &Original, seconds: f32) {
+        let value = channel.at(seconds);
+        let pose = self.poses.entry(channel.node);
+        let pose = || pose.or_insert_with(|| rest(original));
+        match channel.property {
+            Property::Translation => pose().translation = Vec3::from_slice(&value),
+            Property::Rotation => pose().rotation = unit_quaternion(&value),
+            Property::Scale => pose().scale = Vec3::from_slice(&value),
+            Property::Weights => _ = self.weights.insert(channel.node, value.into_vec()),
         }
-        sample
     }
 }
 

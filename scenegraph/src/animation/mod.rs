@@ -39,9 +39,9 @@ pub(crate) struct Puppet {
     remaining: usize,
     /// In the order of their originals.
     bent: Vec<Bent>,
-    /// The clip that it was last posed by.
-    clip: Option<usize>,
-    /// How that is being played, and for how many steps it has been.
+    /// The clips that it was last posed by.
+    clips: Range<usize>,
+    /// How the first of those is being played, and for how many steps it has been.
     playing: Option<(Playback, u32)>,
 }
 
@@ -50,25 +50,46 @@ impl Puppet {
         self.nodes.get(original.checked_sub(self.first)?).copied()
     }
 
-    /// What to change for it to stand as `clip` has it at `seconds`.
-    fn sample(&self, clip: usize, seconds: f32) -> Sample {
+    /// What to change for it to stand as `clips` have it at `seconds`. What only the clips before
+    /// them moved goes back to rest.
+    fn sample(&self, clips: &Range<usize>, seconds: f32) -> Sample {
         let model = self.library.model();
-        let earlier = self.clip.filter(|&earlier| earlier != clip).map(|it| &model.clips[it]);
-        let originals = self.first..self.first + self.nodes.len();
-        model.clips[clip].sample(seconds, &model.originals, originals, earlier)
+        let channels = |clips: &Range<usize>| {
+            let all = model.clips[clips.clone()].iter().flat_map(|clip| &clip.channels);
+            all.filter(|channel| self.copy_of(channel.node).is_some())
+        };
+        let mut sample = Sample::default();
+        if self.clips != *clips {
+            channels(&self.clips).for_each(|it| sample.undo(it, &model.originals[it.node]));
+        }
+        channels(clips).for_each(|it| sample.play(it, &model.originals[it.node], seconds));
+        sample
     }
 }
+
+/// A puppet's key, some of its clips, and a time in them.
+type Moment = (usize, Range<usize>, f32);
 
 impl SceneGraph {
     /// Poses every model that has an animation of this number as that has it at `seconds`, which
     /// may lie before its first key or after its last. Skins and morph targets are posed in tasks.
     pub fn pose(&mut self, manager: &TaskManager, animation: usize, seconds: f32) -> Result<()> {
         let able = self.puppets.iter().filter(|(_, it)| animation < it.library.animations().len());
-        let moments: Vec<_> = able.map(|(key, _)| (key, animation, seconds)).collect();
+        let moments: Vec<_> =
+            able.map(|(key, _)| (key, animation..animation + 1, seconds)).collect();
         if moments.is_empty() {
             return Err(Error::UnknownAnimation { name: animation.to_string(), near: Vec::new() });
         }
         self.pose_puppets(manager, moments)?;
+        self.bend(manager, 1.0)
+    }
+
+    /// As [`Self::pose`], with all of each model's animations at once, as files that have one for
+    /// each object need. Where two move the same thing, the later wins.
+    pub fn pose_all(&mut self, manager: &TaskManager, seconds: f32) -> Result<()> {
+        let all =
+            |(key, puppet): (usize, &Puppet)| (key, 0..puppet.library.animations().len(), seconds);
+        self.pose_puppets(manager, self.puppets.iter().map(all).collect())?;
         self.bend(manager, 1.0)
     }
 
@@ -82,7 +103,8 @@ impl SceneGraph {
         let clip = names().position(|name| name == Some(animation));
         let clip = clip.or(animation.parse().ok().filter(|&number| number < names().len()));
         let clip = clip.ok_or_else(|| unknown(nearest(animation, names().flatten())))?;
-        self.apply_sample(key, clip, puppet.sample(clip, 0.0));
+        let clips = clip..clip + 1;
+        self.apply_sample(key, puppet.sample(&clips, 0.0), clips);
         self.puppets[key].playing = Some((playback, 0));
         Ok(())
     }
@@ -103,13 +125,14 @@ impl SceneGraph {
     pub(crate) fn advance_animations(&mut self, manager: &TaskManager) -> Result<()> {
         let mut moments = Vec::new();
         for (key, puppet) in &mut self.puppets {
-            if let (Some(clip), Some((playback, steps))) = (puppet.clip, &mut puppet.playing) {
-                let length = steps_in(puppet.library.model().clips[clip].seconds()).max(1);
+            if let Some((playback, steps)) = &mut puppet.playing {
+                let length =
+                    steps_in(puppet.library.model().clips[puppet.clips.start].seconds()).max(1);
                 *steps = *steps % length + 1;
                 let has_ended = *steps == length && *playback == Playback::Once;
                 moments.push((
                     key,
-                    clip,
+                    puppet.clips.clone(),
                     if has_ended { f32::MAX } else { *steps as f32 * STEP_SECONDS },
                 ));
                 puppet.playing.take_if(|_| has_ended);
@@ -132,7 +155,7 @@ impl SceneGraph {
             nodes: copies.iter().map(|&slot| self.tree.id(slot)).collect(),
             remaining: copies.len(),
             bent,
-            clip: None,
+            clips: 0..0,
             playing: None,
         });
         for &slot in copies {
@@ -155,22 +178,17 @@ impl SceneGraph {
         Ok(subtree.find_map(|slot| Some(self.sources[slot].as_ref()?.puppet? as usize)))
     }
 
-    /// Takes for each puppet its key, a clip and a time.
-    fn pose_puppets(
-        &mut self,
-        manager: &TaskManager,
-        moments: Vec<(usize, usize, f32)>,
-    ) -> Result<()> {
-        let samples = tasks::map(Some(manager), "Animate", &moments, |&(key, clip, seconds)| {
-            self.puppets[key].sample(clip, seconds)
+    fn pose_puppets(&mut self, manager: &TaskManager, moments: Vec<Moment>) -> Result<()> {
+        let samples = tasks::map(Some(manager), "Animate", &moments, |(key, clips, seconds)| {
+            self.puppets[*key].sample(clips, *seconds)
         })?;
-        for ((key, clip, _), sample) in moments.into_iter().zip(samples) {
-            self.apply_sample(key, clip, sample);
+        for ((key, clips, _), sample) in moments.into_iter().zip(samples) {
+            self.apply_sample(key, sample, clips);
         }
         Ok(())
     }
 
-    fn apply_sample(&mut self, key: usize, clip: usize, Sample { poses, weights }: Sample) {
+    fn apply_sample(&mut self, key: usize, Sample { poses, weights }: Sample, clips: Range<usize>) {
         for (original, pose) in poses {
             let copy = self.puppets[key].copy_of(original).unwrap_or_default();
             if let Ok(node) = self.get_mut(copy) {
@@ -187,6 +205,6 @@ impl SceneGraph {
                 puppet.bent[at].weights = weights;
             }
         }
-        puppet.clip = Some(clip);
+        puppet.clips = clips;
     }
 }

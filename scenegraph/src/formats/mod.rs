@@ -107,6 +107,24 @@ pub(crate) fn load(path: &Path, options: LoadOptions) -> Result<Model> {
     Ok(model)
 }
 
+/// Reads the contents of a model file that is called `name`.
+pub(crate) fn load_bytes(name: &Path, bytes: &[u8]) -> Result<Model> {
+    let options = LoadOptions::default();
+    match name.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("gltf" | "glb") => gltf::load(bytes, &Folder::of(name, None)?, options),
+        Some("xml") => xml::load(bytes, options),
+        _ => bail!("a model in memory must be .gltf, .glb or .xml"),
+    }
+}
+
+/// Decodes an image file that a program names.
+pub(crate) fn load_image(path: &Path) -> Result<image::DynamicImage> {
+    let bytes = Folder::of(path, None)?.read_model()?;
+    let file = images::ImageFile { bytes: bytes.into(), label: "the image".to_owned() };
+    limits::TEXELS.check([file.texels()?])?;
+    file.decode()
+}
+
 /// Maps `items` in parallel. Of several errors it returns the first, not the soonest, so that a bad
 /// file always gets the same message.
 fn try_map<'a, T: Sync, U: Send>(

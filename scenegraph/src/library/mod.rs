@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::iter::successors;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use cerium_rendering::glam::{Affine3A, DVec3};
@@ -42,9 +42,18 @@ impl Library {
 
     /// As [`Library::load`], with options.
     pub fn load_with(path: impl AsRef<Path>, options: LoadOptions) -> Result<Self> {
-        let path = path.as_ref();
-        let model = formats::load(path, options).map_err(|cause| Error::load(path, cause))?;
-        Ok(Self(Arc::new(Contents { model, by_name: OnceLock::new() })))
+        Self::of(path.as_ref(), formats::load(path.as_ref(), options))
+    }
+
+    /// Reads a glTF or Cerium XML file from memory, as `include_bytes!` gives it, so that a game is
+    /// one program. `name` tells the format, and appears in errors.
+    pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
+        Self::of(name.as_ref(), formats::load_bytes(name.as_ref(), bytes))
+    }
+
+    /// The canonical paths of the files that it was loaded from.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.model().files
     }
 
     /// What the file holds that will not be drawn as it was meant, a sentence each.
@@ -67,6 +76,11 @@ impl Library {
     pub fn shape<'a>(&self, id: impl Into<Id<'a>>) -> Result<Shape> {
         let parts = self.model().originals[self.find(id.into())?].content.shape.clone();
         Ok(parts.map(Shape::of).unwrap_or_default())
+    }
+
+    fn of(path: &Path, loaded: anyhow::Result<Model>) -> Result<Self> {
+        let model = loaded.map_err(|cause| Error::load(path, cause))?;
+        Ok(Self(Arc::new(Contents { model, by_name: OnceLock::new() })))
     }
 
     pub(crate) fn model(&self) -> &Model {

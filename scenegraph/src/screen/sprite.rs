@@ -8,7 +8,7 @@ use cerium_rendering::{AlphaMode, Encoding, Sampler, Space, Texture};
 
 use super::Anchor;
 use super::stamps::{Canvas, Paint, WHOLE, spanning};
-use crate::{Error, Result};
+use crate::{Error, Result, formats};
 
 /// A rectangle on the screen. [`SceneGraph::add_sprite`](crate::SceneGraph::add_sprite) shows it.
 #[derive(Clone, Debug)]
@@ -75,8 +75,8 @@ impl Sprite {
 pub fn load_texture(path: impl AsRef<Path>, sampler: Sampler) -> Result<Arc<Texture>> {
     let path = path.as_ref();
     let load = || -> anyhow::Result<Texture> {
-        let image = image::ImageReader::open(path)?.with_guessed_format()?.decode()?.into_rgba8();
+        let image = formats::load_image(path)?.into_rgba8();
         Ok(Texture::new(image.width(), image.height(), &image, Encoding::Srgb, sampler)?)
     };
-    load().map(Arc::new).map_err(|cause| Error::load(path, cause.to_string()))
+    load().map(Arc::new).map_err(|cause| Error::load(path, cause))
 }

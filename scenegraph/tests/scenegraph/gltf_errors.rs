@@ -33,11 +33,7 @@ fn each_fault_is_named() {
     rich().load().unwrap();
     for (pointer, value, cause) in [
         ("/asset/version", json!("1.0"), "glTF \"1.0\""),
-        (
-            "/extensionsRequired/0",
-            json!("KHR_texture_basisu"),
-            "KHR_texture_basisu",
-        ),
+        ("/extensionsRequired/0", json!("KHR_texture_basisu"), "KHR_texture_basisu"),
         ("/nodes/0/children/0", json!(0), "node 0 is its own ancestor"),
         (
             "/nodes/0/children",

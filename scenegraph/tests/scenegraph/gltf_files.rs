@@ -89,7 +89,7 @@ fn an_image_may_lie_in_a_buffer_or_a_file() {
     };
     let mut file = Gltf::textured("a.png");
     assert_eq!(size(load_first(&[("model.glb", &file.glb()), ("a.png", &png(4, 2))])), [4, 2]);
-    
+
     file.json["images"][0] = json!({"bufferView": file.view(&png(1, 7))});
     assert_eq!(size(file.load()), [1, 7]);
 }
