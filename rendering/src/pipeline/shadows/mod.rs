@@ -62,6 +62,35 @@ pub(crate) struct ShadowMaps {
     lights: Vec<[u32; 2]>,
 }
 
+impl DrawList {
+    /// Each shadow map that a frame of this size needs: its light's index, its camera and its side.
+    ///
+    /// This is public only so that benchmarks can have another renderer draw the same maps.
+    #[doc(hidden)]
+    pub fn shadow_views(&self, size: [u32; 2]) -> Vec<(usize, Camera, u32)> {
+        let view = View::new(&self.camera, Raster::plain(size));
+        let Some(extent) = Extent::of(self, &view) else { return Vec::new() };
+        let casting = self.lights.iter().enumerate();
+        let casting = casting.filter(|(_, light)| light.shadows && extent.may_be_lit(light, &view));
+        let casting: Vec<_> = casting.take(Self::MAX_SHADOWED_LIGHTS).collect();
+        // Many lights share the texels that a few would have.
+        let texels = size[0] as f32 * size[1] as f32 / (casting.len() as f32).sqrt();
+
+        let mut views = Vec::new();
+        for (index, light) in casting {
+            let (cameras, side) = match light.kind {
+                LightKind::Directional { direction } => {
+                    cascades::fit(direction, &extent, &view, texels)
+                }
+                kind => lamps::fit(kind, &extent, texels),
+            };
+            let valid = cameras.into_iter().filter(|camera| camera.validate().is_ok());
+            views.extend(valid.map(|camera| (index, camera, side)));
+        }
+        views
+    }
+}
+
 impl ShadowMaps {
     /// Chooses the maps for a frame of this size.
     pub fn plan(
@@ -71,26 +100,11 @@ impl ShadowMaps {
     ) -> (Self, Vec<ShadowPass>) {
         let (mut plan, mut passes) = (Self::default(), Vec::new());
         let view = View::new(&list.camera, Raster::plain(size));
-        let Some(extent) = Extent::of(list, &view) else { return (plan, passes) };
-        let casting = list.lights.iter().enumerate();
-        let casting = casting.filter(|(_, light)| light.shadows && extent.may_be_lit(light, &view));
-        let casting: Vec<_> = casting.take(DrawList::MAX_SHADOWED_LIGHTS).collect();
-        // Many lights share the texels that a few would have.
-        let texels = size[0] as f32 * size[1] as f32 / (casting.len() as f32).sqrt();
-
-        plan.lights.resize(list.lights.len(), [0; 2]);
-        for (index, light) in casting {
-            let first = plan.maps.len() as u32;
-            let (cameras, side) = match light.kind {
-                LightKind::Directional { direction } => {
-                    cascades::fit(direction, &extent, &view, texels)
-                }
-                kind => lamps::fit(kind, &extent, texels),
-            };
-            for camera in cameras.iter().filter(|camera| camera.validate().is_ok()) {
-                passes.push(plan.add(camera, side, &view, pool));
-            }
-            plan.lights[index] = [first, plan.maps.len() as u32];
+        for (light, camera, side) in list.shadow_views(size) {
+            let next = plan.maps.len() as u32;
+            plan.lights.resize(light + 1, [next; 2]);
+            plan.lights[light][1] = next + 1;
+            passes.push(plan.add(&camera, side, &view, pool));
         }
         (plan, passes)
     }
