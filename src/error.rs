@@ -45,6 +45,16 @@ pub enum Error {
     Display(String),
 }
 
+/// Lets `?` pass any of Cerium's errors out of a scene's hooks.
+impl From<Error> for scenegraph::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Scene(error) => error,
+            other => Self::Other(other.into()),
+        }
+    }
+}
+
 impl fmt::Debug for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         fmt::Display::fmt(self, formatter)

@@ -25,8 +25,23 @@
 //!
 //! Data moves one way: a file becomes a [`scenegraph`], which emits a DrawList, which [`rendering`]
 //! turns into a frame by tasks that the [`taskmanager`] runs.
+//!
+//! | feature | adds | default |
+//! |---|---|---|
+//! | `output` | PNG encoding, and files that are written whole or not at all | yes |
+//! | `game` | the game loop, its options, input and replays | yes |
+//! | `console` | `--display drm` and `--display fbdev`, on Linux | yes |
+//! | `terminal` | `--display terminal` | yes |
+//! | `sdl`, `sdl-bundled` | `--display window`, with the system's SDL2 or a static one | no |
+//! | `cli` | the `cerium` command | yes |
 
+#[cfg(feature = "game")]
+mod display;
 mod error;
+#[cfg(feature = "game")]
+pub mod game;
+#[cfg(feature = "game")]
+pub mod input;
 #[cfg(feature = "game")]
 pub mod options;
 #[cfg(feature = "output")]
@@ -37,11 +52,27 @@ pub use cerium_rendering::glam;
 pub use cerium_scenegraph as scenegraph;
 pub use cerium_taskmanager as taskmanager;
 pub use error::{Error, Result};
+#[cfg(feature = "game")]
+pub use game::{play, run};
 
 /// The names that most programs need.
 pub mod prelude {
-    pub use crate::glam::{Affine3A, Quat, Vec3};
-    pub use crate::rendering::{Camera, DrawList, Frame, Light, Look, Projection, Renderer};
-    pub use crate::scenegraph::{Library, LoadOptions, Node, NodeId, SceneGraph};
+    #[cfg(feature = "game")]
+    pub use crate::game::{Game, GameOptions};
+    pub use crate::glam::{Affine3A, Quat, Vec2, Vec3};
+    pub use crate::rendering::{Camera, DrawList, Fog, Frame, Light, Look, Projection, Renderer};
+    pub use crate::scenegraph::{
+        Action, Anchor, Background, Behavior, Button, Buttons, Collider, Easing, Hit, Id, Input,
+        Library, LoadOptions, Node, NodeId, Playback, STEP_SECONDS, SceneGraph, Shape, Sprite,
+        Text, Tick,
+    };
     pub use crate::taskmanager::{Config, MemoryModel, TaskManager};
 }
+
+#[cfg(all(doctest, feature = "game"))]
+#[doc = include_str!("../docs/first-game.md")]
+struct FirstGame;
+
+#[cfg(all(doctest, feature = "game"))]
+#[doc = include_str!("../docs/games.md")]
+struct Games;

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use clap::{Args, value_parser};
 
+use crate::glam::Vec2;
 use crate::rendering::{self, Frame, Renderer, SimdLevel};
 use crate::taskmanager::{Config, MAX_WORKERS, MemoryModel, TaskManager};
 use crate::{Error, Result};
@@ -67,6 +68,16 @@ impl Size {
     /// A new RGBA frame of this size.
     pub fn frame(self) -> Result<Frame<'static>> {
         Ok(Frame::new(self.width, self.height)?)
+    }
+
+    /// The size of `frame`.
+    pub fn of(frame: &Frame) -> Self {
+        Self { width: frame.width(), height: frame.height() }
+    }
+
+    /// The width and the height, as a vector.
+    pub fn as_vec2(self) -> Vec2 {
+        Vec2::new(self.width as f32, self.height as f32)
     }
 }
 

@@ -13,18 +13,11 @@ pub fn encode_png(frame: &Frame) -> Vec<u8> {
         let rgb = pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]);
         (rgb.collect::<Vec<_>>().into_flattened(), ExtendedColorType::Rgb8)
     } else {
-        let rgba = pixels.iter().copied().map(unpremultiply);
-        (rgba.collect::<Vec<_>>().into_flattened(), ExtendedColorType::Rgba8)
+        (frame.straight_pixels().into_owned(), ExtendedColorType::Rgba8)
     };
     let mut file = Vec::new();
     PngEncoder::new(&mut file)
         .write_image(&bytes, frame.width(), frame.height(), layout)
         .expect("a frame's size is a valid PNG's, and memory takes every write");
     file
-}
-
-fn unpremultiply([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
-    let divisor = u32::from(alpha.max(1));
-    let straight = |level| ((u32::from(level) * 255 + divisor / 2) / divisor).min(255) as u8;
-    [straight(red), straight(green), straight(blue), alpha]
 }

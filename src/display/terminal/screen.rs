@@ -1,0 +1,197 @@
+//! What the terminal shows, and the fewest escape sequences that change it to the next frame.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use crate::glam::Vec2;
+use crate::options::Size;
+
+type Color = [u8; 3];
+
+const BLACK: Color = [0; 3];
+const WHITE: Color = [255; 3];
+const UPPER_HALF: char = '▀';
+
+/// Terminals that know these show what lies between them all at once.
+const BEGIN_UPDATE: &str = "\x1b[?2026h";
+const END_UPDATE: &str = "\x1b[?2026l";
+
+#[derive(Clone, Copy, PartialEq)]
+struct Cell {
+    character: char,
+    /// `None` if the character has no ink.
+    foreground: Option<Color>,
+    background: Color,
+}
+
+pub struct Screen {
+    /// Columns and rows.
+    size: [u32; 2],
+    /// Row by row. Empty if what the terminal shows is not known.
+    cells: Vec<Cell>,
+    caption: Vec<Vec<char>>,
+}
+
+impl Screen {
+    pub fn new(size: [u32; 2]) -> Self {
+        Self { size, cells: Vec::new(), caption: Vec::new() }
+    }
+
+    pub fn resize(&mut self, size: [u32; 2]) {
+        if std::mem::replace(&mut self.size, size) != size {
+            self.forget();
+        }
+    }
+
+    /// Makes the next update send every cell.
+    pub fn forget(&mut self) {
+        self.cells.clear();
+    }
+
+    pub fn pixels(&self) -> [u32; 2] {
+        [self.size[0], 2 * self.size[1]]
+    }
+
+    /// Only printable ASCII is sure to take one column, and not to command the terminal.
+    pub fn set_caption(&mut self, text: &str) {
+        let plain = |character| if matches!(character, ' '..='~') { character } else { '?' };
+        self.caption = text.lines().map(|line| line.chars().map(plain).collect()).collect();
+    }
+
+    /// The place in a frame that a character's centre shows.
+    pub fn locate(&self, column: u16, row: u16, frame: Size) -> Vec2 {
+        let [across, down] = self.fit(frame);
+        Vec2::new(across.locate(f32::from(column) + 0.5), down.locate(2.0 * f32::from(row) + 1.0))
+    }
+
+    /// What to send so that the terminal shows these RGBA pixels.
+    pub fn update(&mut self, pixels: &[u8], frame: Size) -> String {
+        let [across, down] = self.fit(frame);
+        let color = |x, y| average(pixels.as_chunks().0, frame.width, across.span(x), down.span(y));
+        let [columns, rows] = self.size;
+        let places = (0..rows).flat_map(|row| (0..columns).map(move |column| [column, row]));
+
+        let mut pen = Pen::default();
+        let mut cells = Vec::with_capacity(self.cells.len());
+        for place @ [column, row] in places {
+            let letter = self.caption.get(row as usize).and_then(|line| line.get(column as usize));
+            let cell = match (letter, color(column, 2 * row), color(column, 2 * row + 1)) {
+                (Some(&character), ..) => {
+                    Cell { character, foreground: Some(WHITE), background: BLACK }
+                }
+                (_, top, bottom) if top == bottom => {
+                    Cell { character: ' ', foreground: None, background: top }
+                }
+                (_, top, bottom) => {
+                    Cell { character: UPPER_HALF, foreground: Some(top), background: bottom }
+                }
+            };
+            if self.cells.get(cells.len()) != Some(&cell) {
+                pen.draw(place, cell).expect("a string takes every write");
+            }
+            cells.push(cell);
+        }
+        self.cells = cells;
+        if pen.text.is_empty() { pen.text } else { [BEGIN_UPDATE, &pen.text, END_UPDATE].concat() }
+    }
+
+    /// Makes a frame as large as the screen allows, in the middle, without changing its shape.
+    fn fit(&self, frame: Size) -> [Fit; 2] {
+        let (screen, frame) = (self.pixels(), <[u32; 2]>::from(frame));
+        [(0, 1), (1, 0)].map(|(axis, other)| {
+            let shown = (frame[axis] * screen[other] / frame[other]).clamp(1, screen[axis]);
+            Fit { margin: (screen[axis] - shown) / 2, shown, drawn: frame[axis] }
+        })
+    }
+}
+
+/// How one axis of a frame maps to the screen's pixels.
+struct Fit {
+    margin: u32,
+    shown: u32,
+    drawn: u32,
+}
+
+impl Fit {
+    /// The frame's pixels that one of the screen's shows: none, in the margin.
+    fn span(&self, pixel: u32) -> Range<u32> {
+        let inside = pixel.checked_sub(self.margin).filter(|&pixel| pixel < self.shown);
+        inside.map_or(0..0, |pixel| {
+            let [start, end] = [pixel, pixel + 1].map(|edge| edge * self.drawn / self.shown);
+            start..end.max(start + 1)
+        })
+    }
+
+    fn locate(&self, place: f32) -> f32 {
+        (place - self.margin as f32) * self.drawn as f32 / self.shown as f32
+    }
+}
+
+fn average(pixels: &[[u8; 4]], width: u32, columns: Range<u32>, rows: Range<u32>) -> Color {
+    let count = (columns.len() * rows.len()).max(1) as u64;
+    let row = |row| &pixels[(row * width + columns.start) as usize..][..columns.len()];
+    let sums = rows.flat_map(row).fold([count / 2; 3], |sums, pixel| {
+        [0, 1, 2].map(|channel| sums[channel] + u64::from(pixel[channel]))
+    });
+    sums.map(|sum| (sum / count) as u8)
+}
+
+/// Writes cells, leaving out the moves and colours that the terminal has already.
+#[derive(Default)]
+struct Pen {
+    text: String,
+    place: Option<[u32; 2]>,
+    colors: [Option<Color>; 2],
+}
+
+impl Pen {
+    fn draw(&mut self, [column, row]: [u32; 2], cell: Cell) -> std::fmt::Result {
+        if self.place.replace([column + 1, row]) != Some([column, row]) {
+            write!(self.text, "\x1b[{};{}H", row + 1, column + 1)?;
+        }
+        let wanted = [(38, cell.foreground), (48, Some(cell.background))];
+        for (current, (code, wanted)) in self.colors.iter_mut().zip(wanted) {
+            if let Some(color @ [red, green, blue]) = wanted
+                && current.replace(color) != wanted
+            {
+                write!(self.text, "\x1b[{code};2;{red};{green};{blue}m")?;
+            }
+        }
+        self.text.write_char(cell.character)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn update(screen: &mut Screen, width: u32, reds: &[u8]) -> String {
+        let pixels: Vec<u8> = reds.iter().flat_map(|&red| [red, 0, 0, 255]).collect();
+        let update = screen.update(&pixels, Size { width, height: reds.len() as u32 / width });
+        update.replace(BEGIN_UPDATE, "").replace(END_UPDATE, "").replace('\x1b', "^")
+    }
+
+    #[test]
+    fn only_what_has_changed_is_sent() {
+        let mut screen = Screen::new([2, 1]);
+        assert_eq!(update(&mut screen, 2, &[1, 2, 2, 2]), "^[1;1H^[38;2;1;0;0m^[48;2;2;0;0m▀ ");
+        assert_eq!(update(&mut screen, 2, &[1, 2, 2, 2]), "");
+        assert_eq!(update(&mut screen, 2, &[1, 7, 2, 7]), "^[1;2H^[48;2;7;0;0m ");
+    }
+
+    #[test]
+    fn a_larger_frame_is_averaged_and_keeps_its_shape() {
+        let mut screen = Screen::new([3, 1]);
+        let tall = [10, 20, 30, 40, 25, 25, 25, 25];
+        let expected = "^[1;1H^[48;2;0;0;0m ^[48;2;25;0;0m ^[48;2;0;0;0m ";
+        assert_eq!(update(&mut screen, 2, &tall), expected);
+        assert_eq!(screen.locate(1, 0, Size { width: 2, height: 4 }), Vec2::new(1.0, 2.0));
+    }
+
+    #[test]
+    fn a_caption_cannot_command_the_terminal() {
+        let mut screen = Screen::new([3, 1]);
+        screen.set_caption("\x1b[H");
+        assert!(update(&mut screen, 1, &[0]).ends_with("m?[H"));
+    }
+}
