@@ -4,6 +4,7 @@
 //! at random would leave blotches around a sun.
 
 use std::{
+    array::from_fn,
     f32::consts::PI,
     ops::{Mul, Sub},
 };
@@ -77,7 +78,7 @@ fn project(chart: &Chart) -> [[f32; 3]; 9] {
             sums[index] += (light - sums[0]) * (share * term);
         }
     }
-    std::array::from_fn(|index| (sums[index] * GAINS[index]).into())
+    from_fn(|index| (sums[index] * GAINS[index]).into())
 }
 
 /// The light that a GGX lobe gathers around each texel of a chart of this width.
@@ -89,25 +90,42 @@ fn blur(source: &Chart, width: usize, alpha: f32) -> Chart {
     };
     let (columns, rows) = (Axis::columns(source.width), Axis::rows(source.width));
     let (longitudes, latitudes) = (Axis::columns(width).middles, Axis::rows(width).middles);
+    // A chart has the same shape after each quarter turn, and upside down. So one set of weights
+    // serves eight texels.
+    let image = |width: usize, [x, y]: [usize; 2], copy: usize| {
+        let y = if copy < 4 { y } else { width / 2 - 1 - y };
+        y * width + (x + copy % 4 * width / 4) % width
+    };
+    let copies = |index: usize| -> [[f32; 3]; 8] {
+        let place = [index % source.width, index / source.width];
+        from_fn(|copy| source.texels[image(source.width, place, copy)].into())
+    };
+    let lights: Vec<_> = (0..source.texels.len()).map(copies).collect();
     let mut texels = vec![Vec3::ZERO; width * width / 2];
-    for (x, longitude) in longitudes.iter().enumerate() {
+    for (x, longitude) in longitudes[..width / 4].iter().enumerate() {
         // From the nearest longitude on, so that each row can stop at the lobe's edge.
         let mut around: Vec<_> =
             columns.middles.iter().map(|it| it.dot(*longitude)).zip(0..).collect();
         around.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (y, latitude) in latitudes.iter().enumerate() {
-            let (mut light, mut total) = (Vec3::ZERO, 0.0);
-            for (row, lights) in source.texels.chunks(source.width).enumerate() {
+        for (y, latitude) in latitudes[..width / 4].iter().enumerate() {
+            let (mut sums, mut total) = ([[0.0; 3]; 8], 0.0);
+            for (row, lights) in lights.chunks(source.width).enumerate() {
                 let terms = rows.middles[row] * latitude;
                 let cosines =
                     around.iter().map(|&(near, column)| (terms.x * near + terms.y, column));
                 for (cosine, column) in cosines.take_while(|&(cosine, _)| cosine > least_cosine) {
                     let weight = lobe(cosine) * columns.extents[column] * rows.extents[row];
-                    light += lights[column] * weight;
+                    for (sum, light) in
+                        sums.as_flattened_mut().iter_mut().zip(lights[column].as_flattened())
+                    {
+                        *sum += light * weight;
+                    }
                     total += weight;
                 }
             }
-            texels[y * width + x] = light / total;
+            for (copy, sum) in sums.into_iter().enumerate() {
+                texels[image(width, [x, y], copy)] = Vec3::from(sum) / total;
+            }
         }
     }
     Chart { width, texels }

@@ -42,6 +42,7 @@ impl<S: Simd> Point<S> {
 }
 
 /// It crosses row `r` of the band at `start + slope * r`, biased, and plus one to make a ceiling.
+#[derive(Clone, Copy)]
 struct Edge<S: Simd> {
     start: Doubles<S>,
     slope: Doubles<S>,
@@ -57,14 +58,15 @@ impl<S: Simd> Edge<S> {
     }
 
     #[inline(always)]
-    fn at(&self, row: f32) -> i32x16<S> {
-        self.slope.mul_add(self.slope.splat(row.into()), self.start).upper_words()
+    fn at(&self, row: usize) -> i32x16<S> {
+        self.slope.mul_add(self.slope.splat(row as f64), self.start).upper_words()
     }
 
-    /// As it is seen from points that lie this far to the right of the pixels' centres.
+    /// As it is seen from points that lie this far right of and below the pixels' centres.
     #[inline(always)]
-    fn seen_from(&self, offset: f32) -> Self {
-        Self { start: self.start - self.start.splat(offset.into()), slope: self.slope }
+    fn seen_from(&self, offset: [f32; 2]) -> Self {
+        let [right, down] = each!(axis in [0, 1] => self.slope.splat(offset[axis].into()));
+        Self { start: self.slope.mul_add(down, self.start - right), slope: self.slope }
     }
 }
 
@@ -95,28 +97,36 @@ impl<S: Simd, const N: usize> Ends<S, N> {
 
         let (zero, frame_end) =
             (i32x16::splat(simd, BIASED_ZERO), BIASED_ZERO + ((width as i32) << FRACTION_BITS));
-        let none = u32x16::splat(simd, 0);
-        let mut rows = [[none; BAND_ROWS]; N];
-        let (mut first, mut end) = (i32x16::splat(simd, i32::MAX), i32x16::splat(simd, 0));
+        let mut rows = [[u32x16::splat(simd, 0); BAND_ROWS]; N];
+        let (mut first, mut end) = (u16x32::splat(simd, u16::MAX), u16x32::splat(simd, 0));
         for (words, offset) in rows.iter_mut().zip(SAMPLES) {
-            let [right, down] = if N == 1 { [0.0; 2] } else { offset };
-            let edges = each!(edge in [&long, &upper, &lower] => edge.seen_from(right));
-            for row in 0..BAND_ROWS {
-                let y = row as f32 + down;
-                let [long, upper, lower] = each!(edge in [0, 1, 2] => edges[edge].at(y));
-                // Beyond the middle corner a short edge leads away from the long one, on either side.
-                let from = long.min(upper.max(lower)).max(zero) >> FRACTION_BITS;
-                let to = long.max(upper.min(lower)).min(frame_end) >> FRACTION_BITS;
-                let covered = above.simd_le(y) & below.simd_gt(y) & from.simd_lt(to);
-                (first, end) =
-                    (covered.select(first.min(from), first), covered.select(end.max(to), end));
-                let shift = 16 * (row as u32 % 2);
-                words[row / 2] |= (from.bitcast::<u32x16<S>>() & 0xffff) << shift;
-                words[(BAND_ROWS + row) / 2] |=
-                    covered.select((to - from).bitcast(), none) << shift;
+            let (mut edges, mut above, mut below) = ([long, upper, lower], above, below);
+            if N > 1 {
+                edges = each!(edge in [0, 1, 2] => edges[edge].seen_from(offset));
+                (above, below) = (above - offset[1], below - offset[1]);
             }
+            let pairs = each!(pair in [0, 2, 4, 6] => {
+                let [even, odd] = each!(row in [pair, pair + 1] => {
+                    let [long, upper, lower] = each!(edge in [0, 1, 2] => edges[edge].at(row));
+                    // Beyond the middle corner a short edge leads away from the long one, on either side.
+                    let from = long.min(upper.max(lower)).max(zero).min(frame_end);
+                    let to = long.max(upper.min(lower)).min(frame_end).max(zero);
+                    [from, (above.simd_le(row as f32) & below.simd_gt(row as f32)).select(to, zero)]
+                });
+                // From here on, one instruction does two rows.
+                let [from, to]: [u16x32<S>; 2] = each!(side in [0, 1] => {
+                    (even[side] >> FRACTION_BITS & 0xffff | odd[side] << (16 - FRACTION_BITS) & !0xffff).bitcast()
+                });
+                let covered = from.simd_lt(to);
+                (first, end) = (covered.select(first.min(from), first), covered.select(end.max(to), end));
+                [from.bitcast(), to.saturating_sub(from).bitcast()]
+            });
+            let [[a, b, c, d], [e, f, g, h]] =
+                each!(i in [0, 1] => each!(pair in [0, 1, 2, 3] => pairs[pair][i]));
+            *words = [a, b, c, d, e, f, g, h];
         }
-        let zero = BIASED_ZERO >> FRACTION_BITS;
-        Self { rows, first: first - zero, last: end - (zero + 1) }
+        let [first, end]: [u32x16<S>; 2] = each!(both in [first, end] => both.bitcast());
+        let (first, end) = ((first & 0xffff).min(first >> 16), (end & 0xffff).max(end >> 16));
+        Self { rows, first: first.bitcast(), last: end.bitcast::<i32x16<S>>() - 1 }
     }
 }

@@ -37,11 +37,12 @@ struct Records {
     depth_per_column: [f64; LANES],
 }
 
+type Half = [u32; 8];
+
 impl Records {
     #[inline(always)]
-    fn half<T: Pod>(&self, index: usize, lane: usize) -> T {
-        let halves: &[[u32; 8]; LANES] = bytemuck::cast_ref(&self.halves[index]);
-        bytemuck::must_cast(halves[lane])
+    fn half(&self, index: usize, lane: usize) -> &Half {
+        &bytemuck::must_cast_ref::<_, [Half; LANES]>(&self.halves[index])[lane]
     }
 }
 
@@ -130,7 +131,7 @@ impl<'a, const N: usize> Filing<'a, N> {
             drawn &= drawn - 1;
             if narrow >> piece & 1 != 0 {
                 let index = self.records[piece / LANES].pack.0[piece % LANES];
-                self.push(index as usize, piece, 0, |_| {});
+                self.push(index as usize, piece, |_, _| {});
             } else {
                 self.file_across_regions(piece);
             }
@@ -207,31 +208,36 @@ impl<'a, const N: usize> Filing<'a, N> {
             let depth = self.records[line].depth_per_column[lane] * f64::from(start as i32);
             let depth = (self.records[line].depth_at_left_edge[lane] + depth) as f32;
             let index = self.records[line].pack.0[lane] + (region - first_region) as i32;
-            self.push(index as usize, piece, moved as i16, |spans| {
+            self.push(index as usize, piece, |spans, more_ends| {
+                for ends in more_ends.iter_mut().chain([&mut spans.ends]) {
+                    ends.left = ends.left.map(|left| left.wrapping_sub(moved as i16));
+                }
                 spans.depth.origin = depth;
                 spans.triangle.set_columns(start as u32, end as u32, width);
             });
         }
     }
 
-    /// Files a piece whose first step in this region is `moved` columns from its very first.
     #[inline(always)]
-    fn push(&mut self, index: usize, piece: usize, moved: i16, adjust: impl FnOnce(&mut Spans)) {
+    fn push(
+        &mut self,
+        index: usize,
+        piece: usize,
+        adjust: impl FnOnce(&mut Spans, &mut [RowEnds]),
+    ) {
         let (records, lane) = (&self.records[piece / LANES], piece % LANES);
-        let ends = |sample: usize| {
-            let ends: RowEnds = records.half(1 + sample, lane);
-            RowEnds { left: ends.left.map(|left| left.wrapping_sub(moved)), ..ends }
-        };
         let pack = &mut self.open[index];
-        let spans = &mut pack.spans[pack.count as usize];
+        let count = pack.count as usize;
+        let spans = &mut pack.spans[count];
+        let more_ends = if N > 1 { &mut self.more_ends[index][count][..] } else { &mut [] };
         // Half by half: reading both halves back as one vector would stall on their stores.
-        let halves: &mut [RowEnds; 2] = bytemuck::cast_mut(spans);
-        halves[0] = ends(0);
-        halves[1] = records.half(0, lane);
-        adjust(spans);
-        for sample in 1..N {
-            self.more_ends[index][pack.count as usize][sample - 1] = ends(sample);
+        let [ends, rest]: &mut [Half; 2] = bytemuck::must_cast_mut(spans);
+        *ends = *records.half(1, lane);
+        *rest = *records.half(0, lane);
+        for (sample, ends) in more_ends.iter_mut().enumerate() {
+            *bytemuck::must_cast_mut(ends) = *records.half(2 + sample, lane);
         }
+        adjust(spans, more_ends);
         pack.count += 1;
         if pack.count as usize == SpanPack::CAPACITY {
             self.send_and_reopen(index);
