@@ -28,6 +28,7 @@ pub(crate) struct SpanPack {
 
 impl SpanPack {
     pub const CAPACITY: usize = 15;
+    pub const LINES: usize = Self::CAPACITY + 1;
     /// Pack 0 starts a region, so it follows none.
     pub const END: u32 = 0;
 
@@ -79,7 +80,8 @@ pub(crate) struct Received<'a> {
 /// What PolygonPack2SpanPack writes for one stripe.
 #[derive(Default)]
 pub(crate) struct SpanBuffer {
-    pub packs: Vec<SpanPack>,
+    /// The lines of the packs.
+    pub packs: Vec<Words>,
     /// When multisampling, [`SpanPack::CAPACITY`] for each pack.
     pub more_ends: Vec<MoreEnds>,
     /// Where the stripe's blended PolygonPacks are listed while they are sorted.

@@ -17,7 +17,7 @@ use crate::{
     Outputs,
     pipeline::{
         REGION_STEPS, Raster, STEP_WIDTH, TaskResult,
-        span_pack::{Received, SpanPack, Triangle},
+        span_pack::{Received, Triangle},
     },
     shading::{Fragment, MAX_FRAGMENTS, Needs},
     simd::*,
@@ -53,7 +53,7 @@ impl<'a> Deferred<'a> {
 
     /// Whether another pack might not fit.
     pub fn is_full(&self) -> bool {
-        self.count + SpanPack::CAPACITY > self.winners.len()
+        self.count + LANES > self.winners.len()
     }
 
     #[inline(always)]
@@ -71,7 +71,9 @@ impl<'a> Deferred<'a> {
         received: Received,
     ) {
         let pack = received.pack;
-        let (winners, mut count) = (&mut *self.winners, self.count);
+        let winners: &mut [Triangle; LANES] =
+            self.winners[self.count..].first_chunk_mut().expect("it is not full");
+        let mut won = 0;
         let in_sight = region.coarse.in_sight(simd, pack);
         let walked = in_sight.lanes;
         draw_opaque::<S, N>(
@@ -80,13 +82,13 @@ impl<'a> Deferred<'a> {
             in_sight,
             received,
             #[inline(always)]
-            |triangle, won| {
-                winners[count] = *triangle;
-                count += usize::from(won);
+            |triangle, winner| {
+                winners[won % LANES] = *triangle;
+                won += usize::from(winner);
             },
         );
-        let won = (count - std::mem::replace(&mut self.count, count)) as u32;
-        region.coarse.update(simd, region.nearest, pack, walked, won);
+        self.count += won;
+        region.coarse.update(simd, region.nearest, pack, walked, won as u32);
     }
 
     /// Shades the pixels that the remembered triangles own, and forgets the triangles.

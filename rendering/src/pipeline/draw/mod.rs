@@ -112,7 +112,8 @@ pub(crate) fn run<'a, S: Simd, const N: usize>(
     let (mut deferred, mut forward) =
         (Deferred::new(spe, &view.raster, canvas.outputs)?, Forward::new(spe)?);
     let mut writer = Writer::new(spe, view, background, destination)?;
-    let (packs, more_ends) = (spans.field(|it| &it.packs[..]), spans.field(|it| &it.more_ends[..]));
+    let packs: Ea<[SpanPack]> = spans.field(|it| bytemuck::cast_slice(&it.packs));
+    let more_ends = spans.field(|it| &it.more_ends[..]);
     let mut inbox: Inbox<SpanPack> = spe.inbox(1)?;
     let mut ends_inbox: Inbox<MoreEnds> = spe.inbox(if N > 1 { SpanPack::CAPACITY } else { 0 })?;
     let has_effects = canvas.outputs.color && canvas.painter.has_effects();

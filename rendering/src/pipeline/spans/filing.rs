@@ -48,7 +48,7 @@ impl Records {
 
 /// The addresses of a stripe's [`SpanBuffer`](crate::pipeline::span_pack::SpanBuffer).
 pub(super) struct Output<'a> {
-    pub packs: EaVec<'a, SpanPack>,
+    pub packs: EaVec<'a, Words>,
     pub more_ends: EaVec<'a, MoreEnds>,
 }
 
@@ -255,7 +255,14 @@ impl<'a, const N: usize> Filing<'a, N> {
         let pack = &mut self.open[index];
         let place = std::mem::replace(&mut pack.next, next);
         pack.alpha = self.alpha;
-        self.spe.put_at(std::slice::from_ref(pack), &mut self.output.packs, place as usize);
+        let (lines, first): (&[Words; SpanPack::LINES], _) =
+            (bytemuck::must_cast_ref(pack), place as usize * SpanPack::LINES);
+        // The unused lines matter only for making the buffer long enough.
+        if pack.count as usize == SpanPack::CAPACITY || first >= self.output.packs.len() {
+            self.spe.put_at(lines, &mut self.output.packs, first);
+        } else {
+            self.spe.put_at(&lines[..=pack.count as usize], &mut self.output.packs, first);
+        }
         if N > 1 {
             let ends = &self.more_ends[index][..pack.count as usize];
             self.spe.put_at(ends, &mut self.output.more_ends, place as usize * SpanPack::CAPACITY);
