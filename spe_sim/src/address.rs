@@ -120,6 +120,17 @@ impl<'a, T> EaVec<'a, T> {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
+
+    /// Makes the vector at least this long, with zeroes. That is an allocation, not a transfer.
+    #[inline]
+    pub fn grow_to(&mut self, len: usize)
+    where
+        T: bytemuck::Pod,
+    {
+        if self.0.len() < len {
+            self.0.resize(len, T::zeroed());
+        }
+    }
 }
 
 #[inline]

@@ -115,9 +115,7 @@ impl Spe {
             return;
         }
         let end = index.saturating_add(from.len());
-        if to.len() < end {
-            to.0.resize(end, T::zeroed());
-        }
+        to.grow_to(end);
         self.put(from, EaMut(&mut to.0[index..end]));
     }
 

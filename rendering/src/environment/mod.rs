@@ -26,6 +26,7 @@ use crate::{Error, Result};
 pub struct Environment {
     /// Nothing for the studio, which is built when it is first drawn.
     own: Option<Arc<Prefiltered>>,
+    pub(crate) intensity: f32,
 }
 
 static STUDIO: LazyLock<Arc<Prefiltered>> =
@@ -34,7 +35,7 @@ static STUDIO: LazyLock<Arc<Prefiltered>> =
 impl Environment {
     /// A photographer's studio, which turns with the camera about the vertical.
     pub fn studio() -> Self {
-        Self { own: None }
+        Self { own: None, intensity: 1.0 }
     }
 
     /// An equirectangular panorama of linear RGB, in rows from the zenith, whose middle lies
@@ -45,7 +46,13 @@ impl Environment {
             return Err(Error::Texture(format!("{count} pixels for a {width}x{height} panorama")));
         }
         let chart = Chart::of_panorama(width as usize, pixels);
-        Ok(Self { own: Some(Arc::new(Prefiltered::new(chart))) })
+        Ok(Self { own: Some(Arc::new(Prefiltered::new(chart))), intensity: 1.0 })
+    }
+
+    /// The same, with its light multiplied by `factor`.
+    #[must_use]
+    pub fn times(self, factor: f32) -> Self {
+        Self { intensity: self.intensity * factor, ..self }
     }
 
     /// Does now what the first frame with this environment would do: a few milliseconds' work.
@@ -65,10 +72,7 @@ impl Environment {
 
 impl fmt::Debug for Environment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.own.is_some() {
-            "Environment(panorama)"
-        } else {
-            "Environment(studio)"
-        })
+        let name = if self.own.is_some() { "Panorama" } else { "Studio" };
+        f.debug_struct(name).field("intensity", &self.intensity).finish()
     }
 }

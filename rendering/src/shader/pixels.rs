@@ -152,7 +152,7 @@ impl<'b, 'a, S: Simd> Pixels<'b, 'a, S> {
         let Float(roughness) = roughness.into_float(self.simd);
         let place = &mut self.batch.sources.places[0];
         surroundings.place(direction.lanes(), roughness * roughness, place);
-        self.read(surroundings.texture(), Decoding::Radiance).rgb()
+        self.read(surroundings.texture(), Decoding::Radiance).rgb() * surroundings.intensity
     }
 
     /// The lights that reach any of the pixels. Where one does not reach, its colour is zero, and

@@ -28,11 +28,11 @@ pub(super) struct Points {
 }
 
 impl Points {
-    /// The cosine between the normal and the camera. Bent normals may face away, but not here.
+    /// The cosine between the normal and the camera. A bent normal that faces away is folded back.
     #[inline(always)]
     pub fn facing<S: Simd>(&self, simd: S) -> f32x16<S> {
         let cosine = dot(load_triple(simd, &self.normal), load_triple(simd, &self.towards_camera));
-        at_most(at_least(cosine, 1e-3), 1.0)
+        at_most(at_least(cosine.abs(), 1e-3), 1.0)
     }
 
     /// The width of the GGX lobe.

@@ -73,6 +73,7 @@ pub(crate) struct Lighting {
     pub(super) environment: Option<Arc<Prefiltered>>,
     /// The cosine and the sine of the angle that the environment is turned by.
     pub(super) heading: [f32; 2],
+    /// Lambert's even light, or what the environment's is multiplied by.
     pub ambient: f32,
     pub(super) exposure: f32,
     pub(super) background: [u8; 4],
@@ -104,7 +105,7 @@ impl Lighting {
             spheres: culled.chunks(LANES).map(spheres).collect(),
             environment: pbr.then(|| look.environment.prefiltered()),
             heading: heading.into(),
-            ambient: look.ambient,
+            ambient: if pbr { look.environment.intensity } else { look.ambient },
             exposure: look.exposure,
             background: look.background,
             fog: look.fog,

@@ -13,13 +13,19 @@ use crate::{
 pub(crate) struct Surroundings<'a> {
     environment: &'a Prefiltered,
     heading: [f32; 2],
+    /// What the texture's light is to be multiplied by.
+    pub intensity: f32,
 }
 
 impl<'a> Surroundings<'a> {
     /// Only PBR shading has any.
     #[inline(always)]
     pub fn of(lighting: &'a Lighting) -> Option<Self> {
-        Some(Self { environment: lighting.environment.as_deref()?, heading: lighting.heading })
+        Some(Self {
+            environment: lighting.environment.as_deref()?,
+            heading: lighting.heading,
+            intensity: lighting.ambient,
+        })
     }
 
     #[inline(always)]
@@ -43,7 +49,7 @@ impl<'a> Surroundings<'a> {
         for term in 0..terms.len() {
             sum = each!(i in [0, 1, 2] => terms[term].fma(weights[term][i], sum[i]));
         }
-        each!(i in [0, 1, 2] => at_least(sum[i], 0.0))
+        each!(i in [0, 1, 2] => at_least(sum[i] * self.intensity, 0.0))
     }
 
     #[inline(always)]

@@ -20,8 +20,12 @@ fn counted(list: &DrawList, [width, height]: [u32; 2], options: Options) -> Coun
 #[test]
 fn an_empty_frame_moves_its_pixels_once_and_an_empty_pack_a_region() {
     let counters = counted(&list_of(pixel_camera([512, 64]), []), [512, 64], Options::default());
-    let packs = 2 * 8 * 1024;
-    assert_eq!((counters.bytes_in, counters.bytes_out), (packs, packs + 512 * 64 * 4));
+    // Only a pack's header goes out, but whoever fetches it cannot know that.
+    let regions = 2 * 8;
+    assert_eq!(
+        (counters.bytes_in, counters.bytes_out),
+        (regions * 1024, regions * 64 + 512 * 64 * 4)
+    );
 }
 
 #[test]

@@ -163,6 +163,6 @@ pub fn srgb(linear: f32) -> f32 {
 
 /// PBR shading in an even light from all around.
 pub fn pbr_in(light: f32) -> Look {
-    let environment = Environment::from_panorama(1, 1, &[[light; 3]]).unwrap();
+    let environment = Environment::from_panorama(1, 1, &[[0.25; 3]]).unwrap().times(4.0 * light);
     Look { shading: Shading::Pbr, environment, ..Look::default() }
 }

@@ -257,8 +257,9 @@ impl<'a, const N: usize> Filing<'a, N> {
         pack.alpha = self.alpha;
         let (lines, first): (&[Words; SpanPack::LINES], _) =
             (bytemuck::must_cast_ref(pack), place as usize * SpanPack::LINES);
-        // The unused lines matter only for making the buffer long enough.
-        if pack.count as usize == SpanPack::CAPACITY || first >= self.output.packs.len() {
+        self.output.packs.grow_to(first + SpanPack::LINES);
+        // A copy of constant length needs no call.
+        if pack.count as usize == SpanPack::CAPACITY {
             self.spe.put_at(lines, &mut self.output.packs, first);
         } else {
             self.spe.put_at(&lines[..=pack.count as usize], &mut self.output.packs, first);
