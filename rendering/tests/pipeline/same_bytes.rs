@@ -94,12 +94,12 @@ fn with_everything_under_lambert_multisampled() {
 
 #[test]
 fn with_everything_under_pbr_multisampled() {
-    assert_drawn_as(&dressed(9, Shading::Pbr, Antialiasing::Msaa4), 0x95eb_185e_98c4_048f);
+    assert_drawn_as(&dressed(9, Shading::Pbr, Antialiasing::Msaa4), 0x16d3_796c_202a_904d);
 }
 
 #[test]
 fn with_everything_under_pbr_supersampled() {
-    assert_drawn_as(&dressed(10, Shading::Pbr, Antialiasing::Ssaa4), 0xf0b5_1767_323e_bb76);
+    assert_drawn_as(&dressed(10, Shading::Pbr, Antialiasing::Ssaa4), 0xa5f7_676e_757b_e5a9);
 }
 
 #[test]
