@@ -135,11 +135,15 @@ class Machine:
         init = INIT.format(load_modules=load_modules, folder=shlex.quote(os.getcwd()))
         (root / "init").write_text(init)
         (root / "init").chmod(0o755)
-        subprocess.run("find . | cpio --quiet -o -H newc >../initrd", shell=True, check=True, cwd=root)
+        subprocess.run(
+            "find . | cpio --quiet -o -H newc >../initrd", shell=True, check=True, cwd=root
+        )
 
     def _read_serial(self, pattern):
         received = b""
-        while not (found := re.search(pattern, received.decode(errors="replace").replace("\r", ""))):
+        while not (
+            found := re.search(pattern, received.decode(errors="replace").replace("\r", ""))
+        ):
             is_ready = select.select([self.qemu.stdout], [], [], TIMEOUT)[0]
             more = os.read(self.qemu.stdout.fileno(), 1 << 16) if is_ready else b""
             if not more:
@@ -169,10 +173,14 @@ input, one a line:
 
 
 def main():
-    parser = argparse.ArgumentParser(".ci/qemu", description=USAGE, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        ".ci/qemu", description=USAGE, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("--screen", choices=SCREENS, default="32", help="bits a pixel, and driver")
     parser.add_argument("--accel", default="tcg", help="kvm is much faster, where it works")
-    parser.add_argument("--file", action="append", default=[], help="a file or folder that the game reads")
+    parser.add_argument(
+        "--file", action="append", default=[], help="a file or folder that the game reads"
+    )
     parser.add_argument("program")
     parser.add_argument("arguments", nargs=argparse.REMAINDER)
     options = parser.parse_args()

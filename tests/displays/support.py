@@ -20,7 +20,10 @@ def replayed(replay, size=None):
         steps, picture = Path(folder, "steps"), Path(folder, "last.png")
         steps.write_text(replay)
         options = ["--size", "%dx%d" % size] if size else []
-        subprocess.run([PROBE, "--display", "none", "--replay", steps, "--screenshot", picture, *options], check=True)
+        subprocess.run(
+            [PROBE, "--display", "none", "--replay", steps, "--screenshot", picture, *options],
+            check=True,
+        )
         with Image.open(picture) as image:
             return image.convert("RGB")
 

@@ -43,7 +43,9 @@ class Bits32(OnMachine):
 
     def show_text(self, terminal, text):
         """Returns the screen, once it shows `text` and no cursor."""
-        self.machine.shell(f"chvt {terminal}; printf '\\033[?25l\\033[H\\033[J' >/dev/tty{terminal}")
+        self.machine.shell(
+            f"chvt {terminal}; printf '\\033[?25l\\033[H\\033[J' >/dev/tty{terminal}"
+        )
         wait_until(lambda: not self.machine.screen().getbbox(), "the console is blank")
         self.machine.shell(f"printf '{text}' >/dev/tty{terminal}")
         wait_until(lambda: self.machine.screen().getbbox(), "the console shows text")
@@ -110,7 +112,10 @@ class Bits32(OnMachine):
 
                 self.machine.press("c")
                 self.machine.press("ctrl-alt-f2")
-                wait_until(lambda: "tty2" in self.machine.shell("cat /sys/class/tty/tty0/active"), "it switches")
+                wait_until(
+                    lambda: "tty2" in self.machine.shell("cat /sys/class/tty/tty0/active"),
+                    "it switches",
+                )
                 second = self.show_text(2, "second terminal")
                 self.machine.press("ctrl-alt-f1")
                 time.sleep(0.5)
@@ -118,7 +123,9 @@ class Bits32(OnMachine):
                 self.assert_ends(130)
 
     def test_a_user_outside_the_groups_is_told_which_to_join(self):
-        self.machine.shell("mkdir -p /etc; echo 'player:x:1000:1000::/:/bin/sh' >/etc/passwd; chmod 666 /dev/tty")
+        self.machine.shell(
+            "mkdir -p /etc; echo 'player:x:1000:1000::/:/bin/sh' >/etc/passwd; chmod 666 /dev/tty"
+        )
         for display, mode, group in [("drm", "600", "video"), ("fbdev", "666", "input")]:
             self.machine.shell(f"chmod {mode} /dev/fb0")
             self.machine.start("--display", display, user="player")

@@ -28,7 +28,9 @@ class Terminal(unittest.TestCase):
         self.settings = termios.tcgetattr(self.device)
         environment = {"TERM": "xterm", "SSH_CONNECTION": "::1 50000 ::1 22"}
         streams = dict.fromkeys(["stdin", "stdout", "stderr"], self.device)
-        self.game = subprocess.Popen([PROBE, *options], env=environment, start_new_session=True, **streams)
+        self.game = subprocess.Popen(
+            [PROBE, *options], env=environment, start_new_session=True, **streams
+        )
         self.addCleanup(self.game.wait)
         self.addCleanup(self.game.kill)
 
@@ -116,6 +118,8 @@ class Terminal(unittest.TestCase):
 
     def test_without_a_terminal_auto_says_what_to_do(self):
         environment = {"SSH_CONNECTION": "::1 50000 ::1 22"}
-        run = subprocess.run([PROBE], env=environment, capture_output=True, text=True, timeout=TIMEOUT)
+        run = subprocess.run(
+            [PROBE], env=environment, capture_output=True, text=True, timeout=TIMEOUT
+        )
         self.assertEqual(run.returncode, 1)
         self.assertRegex(run.stderr, "--display none.*--display window: .*not a terminal")

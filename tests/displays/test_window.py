@@ -18,7 +18,9 @@ class Window(unittest.TestCase):
         self.server = self.launch(server, stdout=subprocess.PIPE)
         self.display = ":" + self.server.stdout.readline().strip()
         self.game = self.launch(
-            [PROBE_WITH_SDL, "--size", "%dx%d" % SIZE], env={"DISPLAY": self.display}, stderr=subprocess.PIPE
+            [PROBE_WITH_SDL, "--size", "%dx%d" % SIZE],
+            env={"DISPLAY": self.display},
+            stderr=subprocess.PIPE,
         )
         self.window = self.xdotool("search", "--sync", "--onlyvisible", "--name", "probe").strip()
         wait_to_show(self.picture, offscreen(SIZE))
@@ -31,7 +33,9 @@ class Window(unittest.TestCase):
 
     def xdotool(self, *arguments):
         command = ["xdotool", *arguments]
-        return subprocess.check_output(command, env={**os.environ, "DISPLAY": self.display}, text=True, timeout=TIMEOUT)
+        return subprocess.check_output(
+            command, env={**os.environ, "DISPLAY": self.display}, text=True, timeout=TIMEOUT
+        )
 
     def picture(self):
         lines = self.xdotool("getwindowgeometry", "--shell", self.window).split()

@@ -1,0 +1,68 @@
+//! The names of originals. Written by `cerium ids`.
+
+#![allow(dead_code, unused_imports)]
+
+use cerium::scenegraph::Id;
+
+pub const BOLT: Id = Id::new("Bolt");
+pub const BUBBLE: Id = Id::new("Bubble");
+pub const CAROUSEL: Id = Id::new("Carousel");
+pub const CAROUSEL_GEAR: Id = Id::new("CarouselGear");
+pub const CAROUSEL_WHEEL: Id = Id::new("CarouselWheel");
+pub const CAROUSEL_POD0: Id = Id::new("CarouselPod0");
+pub const CAROUSEL_POD1: Id = Id::new("CarouselPod1");
+pub const CAROUSEL_POD2: Id = Id::new("CarouselPod2");
+pub const CAROUSEL_POD3: Id = Id::new("CarouselPod3");
+pub const CAROUSEL_POD4: Id = Id::new("CarouselPod4");
+pub const CAROUSEL_POD5: Id = Id::new("CarouselPod5");
+pub const CITY: Id = Id::new("City");
+pub const COAST: Id = Id::new("Coast");
+pub const COURIER: Id = Id::new("Courier");
+pub const CRAB: Id = Id::new("Crab");
+pub const CRAB_LOWER_ARM: Id = Id::new("CrabLowerArm");
+pub const CRAB_LOWER_CLAW: Id = Id::new("CrabLowerClaw");
+pub const CRAB_LOWER_PINCER: Id = Id::new("CrabLowerPincer");
+pub const CRAB_LOWER_LEGS: Id = Id::new("CrabLowerLegs");
+pub const CRAB_UPPER_ARM: Id = Id::new("CrabUpperArm");
+pub const CRAB_UPPER_CLAW: Id = Id::new("CrabUpperClaw");
+pub const CRAB_UPPER_PINCER: Id = Id::new("CrabUpperPincer");
+pub const CRAB_UPPER_LEGS: Id = Id::new("CrabUpperLegs");
+pub const DART: Id = Id::new("Dart");
+pub const DRAGON: Id = Id::new("Dragon");
+pub const DRAGON_JAW: Id = Id::new("DragonJaw");
+pub const DRAGON_SPINE0: Id = Id::new("DragonSpine0");
+pub const DRAGON_SPINE1: Id = Id::new("DragonSpine1");
+pub const DRAGON_SPINE2: Id = Id::new("DragonSpine2");
+pub const DRAGON_SPINE3: Id = Id::new("DragonSpine3");
+pub const DRAGON_SPINE4: Id = Id::new("DragonSpine4");
+pub const DRAGON_SPINE5: Id = Id::new("DragonSpine5");
+pub const DRAGON_SPINE6: Id = Id::new("DragonSpine6");
+pub const DRAGON_SPINE7: Id = Id::new("DragonSpine7");
+pub const DRAGON_SPINE8: Id = Id::new("DragonSpine8");
+pub const FAN_PICKUP: Id = Id::new("FanPickup");
+pub const FIREBALL: Id = Id::new("Fireball");
+pub const FORTRESS: Id = Id::new("Fortress");
+pub const GEM: Id = Id::new("Gem");
+pub const GUNSHIP: Id = Id::new("Gunship");
+pub const HORNET: Id = Id::new("Hornet");
+pub const LANCE: Id = Id::new("Lance");
+pub const LANCE_PICKUP: Id = Id::new("LancePickup");
+pub const LOGO: Id = Id::new("Logo");
+pub const MINE: Id = Id::new("Mine");
+pub const NIGHT_SKY: Id = Id::new("NightSky");
+pub const NOVA_PICKUP: Id = Id::new("NovaPickup");
+pub const ORB: Id = Id::new("Orb");
+pub const PETAL: Id = Id::new("Petal");
+pub const ROCK: Id = Id::new("Rock");
+pub const ROCKET: Id = Id::new("Rocket");
+pub const ROCKETS_PICKUP: Id = Id::new("RocketsPickup");
+pub const SAUCER: Id = Id::new("Saucer");
+pub const SHARD: Id = Id::new("Shard");
+pub const SHIELD_PICKUP: Id = Id::new("ShieldPickup");
+pub const SHIP: Id = Id::new("Ship");
+pub const FLAME: Id = Id::new("Flame");
+pub const SHOCKWAVE: Id = Id::new("Shockwave");
+pub const SPACE_SKY: Id = Id::new("SpaceSky");
+pub const SPARK: Id = Id::new("Spark");
+pub const SUNSET_SKY: Id = Id::new("SunsetSky");
+pub const TWIN_PICKUP: Id = Id::new("TwinPickup");
