@@ -36,7 +36,7 @@ impl Enemy {
         let (model, health, radius, points, remains) = match self {
             Self::Dart => (ids::DART, 2, 0.7, 100, Remains::Gems(1)),
             Self::Saucer => (ids::SAUCER, 3, 0.85, 150, Remains::Gems(1)),
-            Self::Hornet => (ids::HORNET, 7, 0.8, 250, Remains::Gems(1)),
+            Self::Hornet => (ids::HORNET, 9, 0.8, 250, Remains::Gems(1)),
             Self::Mine => (ids::MINE, 8, 0.9, 200, Remains::Shrapnel),
             Self::Rock => (ids::ROCK, 18, 1.3, 300, Remains::Gems(2)),
             Self::Gunship => (ids::GUNSHIP, 60, 1.5, 1500, Remains::Gems(5)),
@@ -116,7 +116,7 @@ fn hover_and_charge(start: Vec3) -> Action {
 
 fn stand_and_fight(start: Vec3) -> Action {
     let bursts = Pattern::Aimed { count: 3, speed: 8.5 }.then_wait(0.2).repeat(2);
-    let drift = Action::move_by(Vec3::new(-3.0, -0.4 * start.y, 0.0), 7.0).ease(Easing::InOut);
+    let drift = Action::move_by(Vec3::new(-3.0, 0.3 * start.y, 0.0), 7.0).ease(Easing::InOut);
     Action::sequence([
         Action::move_to(start.with_x(ARRIVAL_X), 1.8).ease(Easing::Out),
         Action::together([drift, bursts.then(Action::wait(1.3)).repeat(4)]),

@@ -12,6 +12,7 @@ use crate::status::Status;
 pub const WHITE: [u8; 4] = [255, 246, 232, 255];
 pub const GOLD: [u8; 4] = [255, 200, 70, 255];
 pub const RED: [u8; 4] = [255, 70, 90, 255];
+const GLASS: [u8; 4] = [255, 255, 255, 90];
 const INK: [u8; 4] = [24, 16, 48, 220];
 
 /// Text in the game's style.
@@ -44,7 +45,7 @@ fn readout(scene: &mut SceneGraph, anchor: Anchor, [x, y]: [f32; 2], words: fn(&
 pub fn show_boss(scene: &mut SceneGraph, boss: &'static Boss, body: NodeId) -> Result<()> {
     let bar = |size, color| Sprite { anchor: Anchor::Top, ..Sprite::rectangle(size, color) };
     let name = scene.add_text(text(boss.name, 22.0, GOLD, Anchor::Top));
-    let frame = scene.add_sprite(bar(Vec2::new(486.0, 18.0), INK));
+    let frame = scene.add_sprite(bar(Vec2::new(486.0, 18.0), GLASS));
     let health = scene.add_sprite(bar(Vec2::new(480.0, 12.0), RED));
     scene.add_child(name, frame)?;
     scene.add_child(name, health)?;

@@ -21,8 +21,7 @@ pub fn title(scene: &mut SceneGraph, scores: &HighScores) -> Result<()> {
     parade(scene)?;
     table(scene, scores);
     prompt(scene, "Press Enter or Start");
-    let controls = Text { panel: Some(DUSK), ..hud::text(CONTROLS, 20.0, WHITE, Anchor::Bottom) };
-    write(scene, controls, -14.0);
+    write(scene, Text { anchor: Anchor::Bottom, ..on_panel(CONTROLS, 20.0, WHITE) }, -14.0);
     Ok(())
 }
 
@@ -31,9 +30,9 @@ pub fn ending(scene: &mut SceneGraph, scores: &HighScores) -> Result<()> {
     parade(scene)?;
     let fireworks = scene.add_empty();
     scene[fireworks].on_move(|_, tick| {
-        if tick.every(0.45) {
+        if tick.every(0.25) {
             let position =
-                tick.random.direction().with_z(0.0) * CORNER * 1.4 + Vec3::new(0.0, 5.0, -20.0);
+                tick.random.direction().with_z(0.0) * CORNER * 1.2 + Vec3::new(0.0, 2.0, -6.0);
             tick.later(move |scene| effects::explode(scene, position, 1.7));
         }
     });
@@ -76,19 +75,22 @@ pub fn banner(scene: &mut SceneGraph, title: &str, color: [u8; 4], below: &str) 
 
 fn headline(scene: &mut SceneGraph, title: &str, color: [u8; 4], below: &str) -> Result<NodeId> {
     let title = write(scene, hud::text(title, 84.0, color, Anchor::Center), -170.0);
-    let below = write(scene, hud::text(below, 30.0, WHITE, Anchor::Center), 92.0);
+    let below = write(scene, on_panel(below, 28.0, WHITE), 100.0);
     scene.add_child(title, below)?;
     Ok(title)
 }
 
 fn table(scene: &mut SceneGraph, scores: &HighScores) {
-    let text = hud::text(scores.to_string(), 24.0, WHITE, Anchor::Center);
-    write(scene, Text { panel: Some(DUSK), ..text }, 110.0);
+    write(scene, on_panel(&scores.to_string(), 24.0, WHITE), 105.0);
 }
 
 fn prompt(scene: &mut SceneGraph, words: &str) {
-    let prompt = write(scene, hud::text(words, 36.0, GOLD, Anchor::Center), 245.0);
-    scene[prompt].run(Action::fade_to(0.5, 0.6).then(Action::fade_to(1.0, 0.6)).forever());
+    let prompt = write(scene, on_panel(words, 32.0, GOLD), 245.0);
+    scene[prompt].run(Action::fade_to(0.65, 0.6).then(Action::fade_to(1.0, 0.6)).forever());
+}
+
+fn on_panel(words: &str, size: f32, color: [u8; 4]) -> Text {
+    Text { panel: Some(DUSK), ..hud::text(words, size, color, Anchor::Center) }
 }
 
 fn write(scene: &mut SceneGraph, text: Text, y: f32) -> NodeId {

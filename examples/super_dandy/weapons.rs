@@ -26,7 +26,7 @@ impl Weapon {
             Self::Twin => 0.13,
             Self::Fan => 0.18,
             Self::Lance => 0.25,
-            Self::Rockets => 0.3,
+            Self::Rockets => 0.36,
         }
     }
 

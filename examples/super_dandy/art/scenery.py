@@ -69,7 +69,7 @@ def palm(model: Model, random: Random, x: float, y: float) -> None:
 def coast() -> None:
     random = Random(1)
     swell = noise((512, 512), (22, 7), 2, 3)
-    stops = {0.2: "1c48b0", 0.5: "2468d0", 0.66: "2c84e0", 0.72: "58b0f8", 0.86: "c0e0ff"}
+    stops = {0.2: "5878c8", 0.5: "6c98e0", 0.66: "80b4e8", 0.72: "b0d8f8", 0.86: "ffffff"}
     sea = image("Sea", ramp(swell, stops))
     with Model("Coast") as it:
         floor(it, material("Sea", "lit", texture=sea), GROUND, 32)
@@ -114,7 +114,7 @@ def facade(name: str, wall: str, light: str, seed: int) -> Any:
     brightness = np.random.default_rng(seed).random((16, 16)) ** 3
     window = np.zeros((8, 8))
     window[2:6, 1:6] = 1
-    pixels = ramp(np.kron(brightness * 0.9 + 0.1, window), {0: wall, 0.3: "3c4488", 0.9: light})
+    pixels = ramp(np.kron(brightness * 0.9 + 0.1, window), {0: wall, 0.3: "585890", 0.9: light})
     return material(name, "lit", texture=image(name, pixels))
 
 
@@ -134,12 +134,12 @@ def tower(model: Model, paint: Any, at: Point, width: float, top: float, bottom:
         model.face(
             paint, corners, [(start, 0), (start + across, 0), (start + across, up), (start, up)]
         )
-    model.face(lit("484890"), [(*corner, top) for corner in square])
+    model.face(lit("a098c0"), [(*corner, top) for corner in square])
 
 
 def city() -> None:
     random = Random(2)
-    facades = [facade("Warm", "2c2860", "ffd890", 1), facade("Cold", "203468", "90f0ff", 2)]
+    facades = [facade("Warm", "483868", "ffd890", 1), facade("Cold", "38446c", "90f0ff", 2)]
     street = GROUND - 13
     with Model("City") as it:
         floor(it, neon("2a1858"), street, LENGTH)
@@ -163,7 +163,7 @@ def city() -> None:
                 if random.random() < 0.4:
                     it.spike(lit("7878b8"), (x, y, top), (x, y, top + width * 0.7), 0.25)
                 else:
-                    it.box(lit("5858a0"), (width / 2, width / 2, 1), (x + 0.5, y, top + 0.5))
+                    it.box(lit("8880b8"), (width / 2, width / 2, 1), (x + 0.5, y, top + 0.5))
 
 
 def fortress() -> None:
@@ -171,7 +171,7 @@ def fortress() -> None:
     plates = np.kron(
         np.random.default_rng(3).random((8, 4)) * 0.5 + 0.5, np.pad(np.ones((30, 62)), 1)
     )
-    deck = image("Deck", ramp(plates, {0: "141c30", 0.5: "44587c", 1: "647ca0"}))
+    deck = image("Deck", ramp(plates, {0: "28304c", 0.5: "7884a0", 1: "b0b8c8"}))
     with Model("Fortress") as it:
         floor(it, material("Deck", "lit", texture=deck), GROUND, 32)
         for depth in (7, 24, 52):
