@@ -28,6 +28,8 @@ const LINEAR_MIPMAP_LINEAR: u32 = 9987;
 pub struct Paint {
     pub color: [f32; 4],
     pub image: Option<RgbaImage>,
+    /// Without one, PBR shading makes it a plastic with a soft sheen.
+    pub relief: Option<Relief>,
     /// Whether two mip levels are blended, rather than the nearest taken.
     pub trilinear: bool,
     pub alpha: AlphaMode,
@@ -35,11 +37,19 @@ pub struct Paint {
     pub unlit: bool,
 }
 
+/// The maps that only PBR shading reads.
+pub struct Relief {
+    pub normals: RgbaImage,
+    /// Occlusion, roughness and metalness.
+    pub finish: RgbaImage,
+}
+
 impl Default for Paint {
     fn default() -> Self {
         Self {
             color: [1.0; 4],
             image: None,
+            relief: None,
             trilinear: false,
             alpha: AlphaMode::Opaque,
             two_sided: false,
@@ -116,6 +126,14 @@ impl Model {
         base["baseColorFactor"] = json!(paint.color);
         if let Some(image) = &paint.image {
             base["baseColorTexture"]["index"] = json!(self.texture(image, paint.trilinear));
+        }
+        if let Some(Relief { normals, finish }) = &paint.relief {
+            let [normals, finish] =
+                [normals, finish].map(|it| json!({ "index": self.texture(it, paint.trilinear) }));
+            base["metallicRoughnessTexture"] = finish.clone();
+            (material["normalTexture"], material["occlusionTexture"]) = (normals, finish);
+        } else {
+            (base["metallicFactor"], base["roughnessFactor"]) = (json!(0.0), json!(0.5));
         }
         MaterialId(self.add("materials", material))
     }

@@ -13,6 +13,9 @@ pub struct Scene {
     pub roots: Vec<NodeId>,
     /// Frames take these in turn. At first they are the file's cameras.
     pub views: Vec<Camera>,
+    pub look: Look,
+    /// What takes the place of the graph's lights.
+    pub lights: Option<Vec<Light>>,
 }
 
 impl Scene {
@@ -20,12 +23,20 @@ impl Scene {
         let mut graph = SceneGraph::new();
         let roots = graph.spawn_all(&Library::load(path)?);
         let views = (0..).map_while(|index| graph.camera(index)).collect();
-        Ok(Self { graph, roots, views })
+        let look = Look { background: BACKGROUND, ..Look::default() };
+        Ok(Self { graph, roots, views, look, lights: None })
     }
 
     /// Walks the graph for the frame of this number.
     pub fn draw_list(&self, manager: &TaskManager, frame: usize) -> Result<DrawList> {
         let list = self.graph.draw_list(manager, self.views[frame % self.views.len()])?;
-        Ok(DrawList { look: Look { background: BACKGROUND, ..Look::default() }, ..list })
+        let lights = self.lights.clone().unwrap_or(list.lights);
+        Ok(DrawList { look: self.look.clone(), lights, ..list })
+    }
+
+    /// The list of every view, for work that is not timed.
+    pub fn draw_lists(&self) -> Result<Vec<DrawList>> {
+        let manager = TaskManager::new(Config { workers: 1, ..Config::default() })?;
+        (0..self.views.len()).map(|view| self.draw_list(&manager, view)).collect()
     }
 }

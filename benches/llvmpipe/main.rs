@@ -3,6 +3,7 @@
 //! ```text
 //! cargo bench --bench llvmpipe
 //! cargo bench --bench llvmpipe -- bridge model.glb --size 1280x720 --pictures out
+//! cargo bench --bench llvmpipe -- courtyard model.glb --look pbr,sun
 //! ```
 //!
 //! Cerium's time covers all that a moving scene costs: the walk of the scene graph, culling,
@@ -11,17 +12,18 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod draws;
 mod gl;
 mod likeness;
 mod peer;
 mod plan;
 mod shader;
-mod subject;
+mod sky_maps;
 mod table;
 mod vertices;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
@@ -30,9 +32,10 @@ use image::RgbaImage;
 
 use common::options::{self, Machine, Size};
 use common::player::Player;
-use common::scenes::RECIPES;
+use common::scenes::{COURTYARD, RECIPES};
+use common::style::Style;
+use common::subject::{Source, Subject};
 use likeness::Likeness;
-use subject::{Source, Subject};
 use table::{Row, Table};
 
 /// Times Cerium beside the system's llvmpipe, and checks that both draw the same pictures.
@@ -42,6 +45,9 @@ struct Options {
     /// Model files, or the names of generated scenes [default: every generated scene].
     #[arg(value_name = "SCENE")]
     scenes: Vec<PathBuf>,
+    /// How they are lit and shaded [default: lambert, but all the others for courtyard].
+    #[arg(long, value_name = "LOOK,...", value_delimiter = ',')]
+    look: Vec<Style>,
     /// Looks through a file's own cameras, instead of orbiting it.
     #[arg(long)]
     cameras: bool,
@@ -53,6 +59,9 @@ struct Options {
     /// Saves both pictures of each scene's least alike view in this folder.
     #[arg(long, value_name = "DIR")]
     pictures: Option<PathBuf>,
+    /// Times only Cerium, as for a profiler. It needs no Mesa.
+    #[arg(long, conflicts_with = "pictures")]
+    alone: bool,
     /// Makes this process llvmpipe's side of one scene, with its results left in this folder.
     #[arg(long, hide = true)]
     peer: Option<PathBuf>,
@@ -74,10 +83,22 @@ fn run(mut options: Options) -> Result<()> {
 
     let mut table = Table::new(options.machine);
     for source in sources {
+        let is_courtyard = matches!(source, Source::Generated(recipe) if recipe.name == COURTYARD);
         let subject = Subject::new(source, options.size, options.cameras)?;
-        match &options.peer {
-            Some(folder) => return peer::serve(&subject, folder),
-            None => table.print(compare(&subject, options.machine, options.pictures.as_deref())?),
+        let styles: &[Style] = match &*options.look {
+            [] if is_courtyard => &[Style::Pbr, Style::Sun, Style::Lights, Style::Msaa],
+            [] => &[Style::Lambert],
+            chosen => chosen,
+        };
+        for &style in styles {
+            if let Some(folder) = &options.peer {
+                return peer::serve(&subject, style, folder);
+            } else if options.alone {
+                let mut player = Player::new(options.machine, subject.size)?;
+                println!("{} {style}: {:.3} ms", subject.name, player.time(&subject.load(style)?)?);
+            } else {
+                table.print(compare(&subject, style, &options)?);
+            }
         }
     }
     table.print_summary();
@@ -86,23 +107,23 @@ fn run(mut options: Options) -> Result<()> {
     Ok(())
 }
 
-fn compare(subject: &Subject, machine: Machine, pictures: Option<&Path>) -> Result<Row> {
-    let (scene, Size(width, height)) = (subject.load()?, subject.size);
-    let mut player = Player::new(machine, subject.size)?;
-    let peer = peer::fastest(subject, machine)?;
+fn compare(subject: &Subject, style: Style, options: &Options) -> Result<Row> {
+    let (scene, Size(width, height)) = (subject.load(style)?, subject.size);
+    let mut player = Player::new(options.machine, subject.size)?;
+    let peer = peer::fastest(subject, style, options.machine)?;
     let milliseconds = player.time(&scene)?;
 
     let mut views = Vec::new();
     for view in 0..scene.views.len() {
         views.push(Likeness::of(player.picture(&scene, view)?, &peer.picture(view)?));
     }
-    if let Some(folder) = pictures {
+    if let Some(folder) = &options.pictures {
         let view = (0..views.len()).min_by(|&a, &b| views[a].psnr.total_cmp(&views[b].psnr));
         let view = view.expect("a subject has views");
         let ours = RgbaImage::from_raw(width, height, player.picture(&scene, view)?.to_vec());
         let ours = ours.expect("a frame is tightly packed");
         for (renderer, picture) in [("cerium", ours), ("llvmpipe", peer.picture(view)?)] {
-            let path = folder.join(format!("{}-{renderer}.png", subject.name));
+            let path = folder.join(format!("{}-{style}-{renderer}.png", subject.name));
             // Alpha is no part of the comparison, and the two blend it differently.
             let opaque = image::DynamicImage::from(picture).into_rgb8();
             opaque.save(&path).with_context(|| format!("cannot write {path:?}"))?;
@@ -110,6 +131,7 @@ fn compare(subject: &Subject, machine: Machine, pictures: Option<&Path>) -> Resu
     }
     Ok(Row {
         name: subject.name.clone(),
+        style,
         size: subject.size,
         milliseconds,
         peer: peer.report,

@@ -11,17 +11,17 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use cerium::prelude::{Config, TaskManager};
 use cerium::rendering::SimdLevel;
 use image::RgbaImage;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use crate::common::options::Machine;
+use crate::common::style::Style;
+use crate::common::subject::Subject;
 use crate::common::timing;
 use crate::gl::Llvmpipe;
-use crate::plan::Plan;
-use crate::subject::Subject;
+use crate::plan::{Pass, Plan};
 
 const REPORT: &str = "report.json";
 
@@ -49,19 +49,25 @@ impl Run {
 
 /// llvmpipe at its best. It keeps to 256-bit vectors unless told otherwise, and 512 bits are
 /// faster only on some scenes, so both are tried whenever Cerium has them.
-pub fn fastest(subject: &Subject, machine: Machine) -> Result<Run> {
-    let usual = run(subject, machine.workers, None)?;
-    if machine.level() != SimdLevel::Avx512 {
-        return Ok(usual);
+///
+/// At 512 bits Mesa sometimes crashes as it compiles a depth test, and that run is then left out.
+pub fn fastest(subject: &Subject, style: Style, machine: Machine) -> Result<Run> {
+    let usual = run(subject, style, machine.workers, None)?;
+    if machine.level() == SimdLevel::Avx512 {
+        match run(subject, style, machine.workers, Some("512")) {
+            Ok(wide) if wide.report.milliseconds < usual.report.milliseconds => return Ok(wide),
+            Ok(_) => {}
+            Err(error) => eprintln!("note: with 512-bit vectors, {error}"),
+        }
     }
-    let wide = run(subject, machine.workers, Some("512"))?;
-    Ok(if wide.report.milliseconds < usual.report.milliseconds { wide } else { usual })
+    Ok(usual)
 }
 
-fn run(subject: &Subject, threads: usize, vector_bits: Option<&str>) -> Result<Run> {
+fn run(subject: &Subject, style: Style, threads: usize, vector_bits: Option<&str>) -> Result<Run> {
     let folder = tempfile::tempdir()?;
     let status = Command::new(env::current_exe()?)
-        .args(["--bench", "--size", &subject.size.to_string(), "--peer"])
+        .args(["--bench", "--size", &subject.size.to_string(), "--look", &style.to_string()])
+        .arg("--peer")
         .arg(folder.path())
         .args(subject.own_cameras.then_some("--cameras"))
         .arg("--")
@@ -77,16 +83,24 @@ fn run(subject: &Subject, threads: usize, vector_bits: Option<&str>) -> Result<R
 }
 
 /// The child's work.
-pub fn serve(subject: &Subject, folder: &Path) -> Result<()> {
-    let scene = subject.load()?;
-    let manager = TaskManager::new(Config { workers: 1, ..Config::default() })?;
-    let views = scene.views.len();
-    let lists = (0..views).map(|view| scene.draw_list(&manager, view));
-    let lists = lists.collect::<Result<Vec<_>>>()?;
+pub fn serve(subject: &Subject, style: Style, folder: &Path) -> Result<()> {
+    let lists = subject.load(style)?.draw_lists()?;
+    let views = lists.len();
     let (parts, objects) = (&lists[0].parts, lists[0].objects());
     let triangles = objects.map(|object| parts.mesh(object.part()).triangle_count()).sum();
 
-    let llvmpipe = Llvmpipe::new(Plan::new(&lists, subject.size), subject.size)?;
+    let plan = Plan::new(&lists, subject.size);
+    let may_pre_pass = plan.passes().contains(&Pass::Depth);
+    let mut llvmpipe = Llvmpipe::new(plan)?;
+    if may_pre_pass {
+        let mut trial = |pre_pass| {
+            llvmpipe.pre_pass = pre_pass;
+            // The first frames wait for LLVM.
+            llvmpipe.play(views)?;
+            timing::milliseconds(|| llvmpipe.play(views))
+        };
+        llvmpipe.pre_pass = trial(true)? < trial(false)?;
+    }
     let milliseconds = timing::per_frame(views, |frames| llvmpipe.play(frames))?;
     for view in 0..views {
         llvmpipe.picture(view)?.save(picture_path(folder, view))?;

@@ -1,15 +1,17 @@
 //! The results, as a Markdown table that grows a row at a time.
 
 use crate::common::options::{Machine, Size};
+use crate::common::style::Style;
 use crate::likeness::Likeness;
 use crate::peer::Report;
 
 const HEADING: &str = "\
-| scene                |      size |  triangles | llvmpipe ms | Cerium ms |  ratio | PSNR dB | strays |
-|----------------------|----------:|-----------:|------------:|----------:|-------:|--------:|-------:|";
+| scene                | look    |      size |  triangles | llvmpipe ms | Cerium ms |  ratio | PSNR dB | strays |
+|----------------------|---------|----------:|-----------:|------------:|----------:|-------:|--------:|-------:|";
 
 pub struct Row {
     pub name: String,
+    pub style: Style,
     pub size: Size,
     /// Cerium's, for a frame.
     pub milliseconds: f64,
@@ -35,13 +37,13 @@ impl Table {
     }
 
     pub fn print(&mut self, row: Row) {
-        let Row { name, size, milliseconds, peer, likeness } = &row;
+        let Row { name, style, size, milliseconds, peer, likeness } = &row;
         if self.rows.is_empty() {
             println!("Cerium {}\n{}\n\n{HEADING}", self.machine, peer.driver);
         }
         println!(
-            "| {name:20} | {size:>9} | {:10} | {:11.3} | {milliseconds:9.3} | {:5.1}x | {:7.1} \
-             | {:5.2}% |",
+            "| {name:20} | {style:7} | {size:>9} | {:10} | {:11.3} | {milliseconds:9.3} | {:5.1}x \
+             | {:7.1} | {:5.2}% |",
             peer.triangles,
             peer.milliseconds,
             row.ratio(),
@@ -52,14 +54,19 @@ impl Table {
     }
 
     pub fn print_summary(&self) {
-        let ratios = || self.rows.iter().map(Row::ratio);
-        let mean = (ratios().map(f64::ln).sum::<f64>() / self.rows.len() as f64).exp();
-        let least = ratios().fold(f64::INFINITY, f64::min);
-        println!("\nGeometric mean {mean:.1}x, least {least:.1}x.");
+        for (shading, lambert) in [("Lambert", true), ("PBR", false)] {
+            let rows = self.rows.iter().filter(|row| (row.style == Style::Lambert) == lambert);
+            let ratios: Vec<_> = rows.map(Row::ratio).collect();
+            if let Some(least) = ratios.iter().copied().reduce(f64::min) {
+                let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
+                println!("\n{shading}: geometric mean {mean:.1}x, least {least:.1}x.");
+            }
+        }
     }
 
-    /// The scenes that the two renderers drew differently.
-    pub fn differing(&self) -> Vec<&str> {
-        self.rows.iter().filter(|row| !row.likeness.is_same()).map(|row| &*row.name).collect()
+    /// The rows that the two renderers drew differently.
+    pub fn differing(&self) -> Vec<String> {
+        let rows = self.rows.iter().filter(|row| !row.likeness.is_same());
+        rows.map(|row| format!("{} ({})", row.name, row.style)).collect()
     }
 }

@@ -2,11 +2,15 @@
 
 mod bridge;
 pub mod city;
+mod courtyard;
 pub mod objects;
 mod translucent;
 
 use super::model::Model;
 use super::options::Size;
+
+/// The scene that is made for PBR shading.
+pub const COURTYARD: &str = "courtyard";
 
 pub struct Recipe {
     pub name: &'static str,
@@ -14,7 +18,7 @@ pub struct Recipe {
     pub build: fn() -> Model,
 }
 
-pub const RECIPES: [Recipe; 7] = [
+pub const RECIPES: [Recipe; 8] = [
     Recipe { name: "bridge", size: Size::FULL_HD, build: bridge::bridge },
     Recipe { name: "boulder", size: Size::FULL_HD, build: || objects::boulder(2_000_000) },
     Recipe { name: "vase", size: Size::FULL_HD, build: objects::vase },
@@ -22,4 +26,5 @@ pub const RECIPES: [Recipe; 7] = [
     Recipe { name: "forest", size: Size::FULL_HD, build: translucent::forest },
     Recipe { name: "mist", size: Size::FULL_HD, build: translucent::mist },
     Recipe { name: "tabletop", size: Size(64, 64), build: objects::tabletop },
+    Recipe { name: COURTYARD, size: Size::FULL_HD, build: courtyard::courtyard },
 ];

@@ -33,10 +33,10 @@ fn open_surfaceless() -> Result<glow::Context> {
     let wanted = [egl::SURFACE_TYPE, egl::PBUFFER_BIT, egl::RENDERABLE_TYPE, egl::OPENGL_BIT];
     let config = egl.choose_first_config(display, &[&wanted[..], &[egl::NONE]].concat())?;
     let config = config.context("EGL offers no OpenGL")?;
-    // The core profile is the default. 4.2 lets a draw start anywhere in the instance buffer.
-    let version = [egl::CONTEXT_MAJOR_VERSION, 4, egl::CONTEXT_MINOR_VERSION, 2, egl::NONE];
+    // The core profile is the default. llvmpipe has had 4.5 since Mesa 20.2.
+    let version = [egl::CONTEXT_MAJOR_VERSION, 4, egl::CONTEXT_MINOR_VERSION, 5, egl::NONE];
     let context = egl.create_context(display, config, None, &version);
-    egl.make_current(display, None, None, Some(context.context("EGL offers no OpenGL 4.2")?))?;
+    egl.make_current(display, None, None, Some(context.context("EGL offers no OpenGL 4.5")?))?;
 
     let address = |name: &str| egl.get_proc_address(name).map_or(ptr::null(), |it| it as *const _);
     // SAFETY: a context is current, and EGL 1.5 gives the address of every OpenGL function.

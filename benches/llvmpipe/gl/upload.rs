@@ -1,70 +1,65 @@
-//! OpenGL objects, made from Cerium's meshes, materials and textures.
+//! OpenGL objects, made from Cerium's meshes and materials.
 //!
 //! None is ever deleted: the process ends with its scene.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Error, Result, ensure};
-use cerium::rendering::{AlphaMode, Filter, Mipmap, PartId, Sampler, Texture, Wrap};
+use cerium::rendering::{AlphaMode, PartId, Texture};
 use glow::HasContext;
 
-use crate::common::options::Size;
-use crate::plan::{Instance, Plan};
-use crate::shader::{Attribute, Features, Sources, TOWARDS_LIGHTS};
+use super::textures;
+use crate::draws::Instance;
+use crate::plan::{Pass, Plan};
+use crate::shader::{Attribute, Shader, Sources};
 use crate::vertices::Vertices;
 
-#[derive(Clone, Copy)]
-pub struct Program {
-    pub name: glow::Program,
-    /// Absent from an unlit program.
-    pub towards_lights: Option<glow::UniformLocation>,
-}
-
-/// All that drawing a part takes.
+/// All that drawing a part in one pass takes.
 pub struct Part {
-    pub program: Program,
-    pub texture: Option<glow::Texture>,
+    pub program: glow::Program,
+    /// By texture unit.
+    pub textures: Vec<glow::Texture>,
     pub vertex_array: glow::VertexArray,
     pub index_count: i32,
     pub two_sided: bool,
     pub blended: bool,
 }
 
-/// Uploads every part that the plan draws. Parts share what programs and textures they can.
-pub fn parts(gl: &glow::Context, plan: &Plan) -> Result<HashMap<PartId, Part>> {
-    let instances = buffer(gl, glow::ARRAY_BUFFER, bytemuck::cast_slice(&plan.instances))?;
-    let (mut parts, mut programs, mut textures) = (HashMap::new(), HashMap::new(), HashMap::new());
-    for draw in plan.views.iter().flat_map(|view| &view.draws) {
-        if parts.contains_key(&draw.part) {
-            continue;
+/// Uploads every part that the plan draws, for each pass that it is in. Parts share what programs
+/// and textures they can.
+pub fn parts(gl: &glow::Context, plan: &Plan) -> Result<HashMap<(PartId, Pass), Part>> {
+    let instances = buffer(gl, glow::ARRAY_BUFFER, plan.instances.bytes())?;
+    let (mut parts, mut programs, mut images) = (HashMap::new(), HashMap::new(), HashMap::new());
+    let draws =
+        plan.views.iter().flat_map(|view| view.cascades.iter().flatten().chain(&view.draws));
+    for id in draws.map(|draw| draw.part).collect::<HashSet<_>>() {
+        let (geometry, material) = (plan.parts.mesh(id).geometry(), plan.parts.material(id));
+        let blended = material.alpha == AlphaMode::Blend;
+        for pass in plan.passes().into_iter().filter(|&pass| !(blended && pass == Pass::Depth)) {
+            let shader = Shader::new(material, &geometry, pass, plan);
+            let vertices = Vertices::new(&geometry, &shader.features);
+            let upload = |image: &Arc<Texture>| {
+                cached(&mut images, Arc::as_ptr(image), |_| {
+                    textures::image(gl, image, plan.is_pbr())
+                })
+            };
+            let part = Part {
+                program: cached(&mut programs, shader.sources(), |sources| program(gl, sources))?,
+                textures: shader.textures.iter().map(upload).collect::<Result<_>>()?,
+                vertex_array: vertex_array(gl, &vertices, instances)?,
+                index_count: vertices.indices.len().try_into()?,
+                // Light is stopped by the back of a surface too.
+                two_sided: material.two_sided || pass == Pass::Shadow,
+                blended: blended && pass != Pass::Shadow,
+            };
+            parts.insert((id, pass), part);
         }
-        let geometry = plan.parts.mesh(draw.part).geometry();
-        let material = plan.parts.material(draw.part);
-        let features = Features {
-            lit: !material.unlit,
-            textured: material.texture.is_some(),
-            colored: geometry.colors.is_some(),
-        };
-        let sources = Sources::new(material, features, &plan.lights, plan.ambient);
-        let vertices = Vertices::new(&geometry, features);
-        let upload = |image: &Arc<Texture>| {
-            cached(&mut textures, Arc::as_ptr(image), |_| texture(gl, image))
-        };
-        let part = Part {
-            program: cached(&mut programs, sources, |sources| program(gl, sources))?,
-            texture: material.texture.as_ref().map(upload).transpose()?,
-            vertex_array: vertex_array(gl, &vertices, instances)?,
-            index_count: vertices.indices.len().try_into()?,
-            two_sided: material.two_sided,
-            blended: material.alpha == AlphaMode::Blend,
-        };
-        parts.insert(draw.part, part);
     }
     Ok(parts)
 }
 
-fn cached<K: Eq + std::hash::Hash, V: Copy>(
+pub fn cached<K: Eq + std::hash::Hash, V: Copy>(
     cache: &mut HashMap<K, V>,
     key: K,
     make: impl FnOnce(&K) -> Result<V>,
@@ -74,30 +69,7 @@ fn cached<K: Eq + std::hash::Hash, V: Copy>(
     Ok(value)
 }
 
-/// A colour buffer with its depth buffer.
-pub fn framebuffer(gl: &glow::Context, size: Size) -> Result<glow::Framebuffer> {
-    use glow::{FRAMEBUFFER, RENDERBUFFER};
-    let layers = [
-        (glow::COLOR_ATTACHMENT0, glow::RGBA8),
-        (glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT32F),
-    ];
-    // SAFETY: the context is current, and no call takes a pointer.
-    unsafe {
-        let framebuffer = gl.create_framebuffer().map_err(Error::msg)?;
-        gl.bind_framebuffer(FRAMEBUFFER, Some(framebuffer));
-        for (attachment, format) in layers {
-            let layer = Some(gl.create_renderbuffer().map_err(Error::msg)?);
-            gl.bind_renderbuffer(RENDERBUFFER, layer);
-            gl.renderbuffer_storage(RENDERBUFFER, format, size.0 as i32, size.1 as i32);
-            gl.framebuffer_renderbuffer(FRAMEBUFFER, attachment, RENDERBUFFER, layer);
-        }
-        let complete = gl.check_framebuffer_status(FRAMEBUFFER) == glow::FRAMEBUFFER_COMPLETE;
-        ensure!(complete, "llvmpipe cannot draw at {size}");
-        Ok(framebuffer)
-    }
-}
-
-fn program(gl: &glow::Context, sources: &Sources) -> Result<Program> {
+fn program(gl: &glow::Context, sources: &Sources) -> Result<glow::Program> {
     let stages =
         [(glow::VERTEX_SHADER, &sources.vertex), (glow::FRAGMENT_SHADER, &sources.fragment)];
     // SAFETY: the context is current, and glow passes each string with its length.
@@ -112,12 +84,12 @@ fn program(gl: &glow::Context, sources: &Sources) -> Result<Program> {
         }
         gl.link_program(name);
         ensure!(gl.get_program_link_status(name), gl.get_program_info_log(name));
-        Ok(Program { name, towards_lights: gl.get_uniform_location(name, TOWARDS_LIGHTS) })
+        Ok(name)
     }
 }
 
 /// Makes a buffer, and leaves it bound to `target`.
-fn buffer(gl: &glow::Context, target: u32, bytes: &[u8]) -> Result<glow::Buffer> {
+pub fn buffer(gl: &glow::Context, target: u32, bytes: &[u8]) -> Result<glow::Buffer> {
     // SAFETY: the context is current, and glow passes the slice with its length.
     unsafe {
         let buffer = gl.create_buffer().map_err(Error::msg)?;
@@ -156,49 +128,4 @@ fn vertex_array(
         }
         Ok(array)
     }
-}
-
-/// The mip levels are Cerium's own tapestries, since OpenGL leaves open how levels are made.
-fn texture(gl: &glow::Context, texture: &Texture) -> Result<glow::Texture> {
-    use glow::{RGBA, TEXTURE_2D, UNSIGNED_BYTE};
-    let mut levels: Vec<_> = texture.tapestries().collect();
-    if let Mipmap::Fixed(_) = texture.sampler().mipmap {
-        levels.drain(..levels.len() - 1);
-    }
-    // SAFETY: the context is current, and each level holds four bytes for each of its texels.
-    unsafe {
-        let name = gl.create_texture().map_err(Error::msg)?;
-        gl.bind_texture(TEXTURE_2D, Some(name));
-        for (level, (size, texels)) in (0..).zip(&levels) {
-            let ([width, height], format) = (size.map(|side| side as i32), glow::RGBA8 as i32);
-            let data = glow::PixelUnpackData::Slice(Some(texels));
-            gl.tex_image_2d(TEXTURE_2D, level, format, width, height, 0, RGBA, UNSIGNED_BYTE, data);
-        }
-        for (parameter, value) in sampler_parameters(texture.sampler()) {
-            gl.tex_parameter_i32(TEXTURE_2D, parameter, value as i32);
-        }
-        Ok(name)
-    }
-}
-
-fn sampler_parameters(Sampler { magnify, minify, mipmap, wrap }: Sampler) -> [(u32, u32); 4] {
-    let filter = |filter, mipmap| match (filter, mipmap) {
-        (Filter::Nearest, Mipmap::Off | Mipmap::Fixed(_)) => glow::NEAREST,
-        (Filter::Nearest, Mipmap::Nearest) => glow::NEAREST_MIPMAP_NEAREST,
-        (Filter::Nearest, Mipmap::Linear) => glow::NEAREST_MIPMAP_LINEAR,
-        (Filter::Linear, Mipmap::Off | Mipmap::Fixed(_)) => glow::LINEAR,
-        (Filter::Linear, Mipmap::Nearest) => glow::LINEAR_MIPMAP_NEAREST,
-        (Filter::Linear, Mipmap::Linear) => glow::LINEAR_MIPMAP_LINEAR,
-    };
-    let [across, down] = wrap.map(|wrap| match wrap {
-        Wrap::Repeat => glow::REPEAT,
-        Wrap::Clamp => glow::CLAMP_TO_EDGE,
-        Wrap::Mirror => glow::MIRRORED_REPEAT,
-    });
-    [
-        (glow::TEXTURE_MAG_FILTER, filter(magnify, Mipmap::Off)),
-        (glow::TEXTURE_MIN_FILTER, filter(minify, mipmap)),
-        (glow::TEXTURE_WRAP_S, across),
-        (glow::TEXTURE_WRAP_T, down),
-    ]
 }

@@ -1,4 +1,4 @@
-//! What is compared: a generated scene or a user's file, its views and its frame size.
+//! What is measured: a generated scene or a user's file, its views and its frame size.
 
 use std::f32::consts::TAU;
 use std::path::{Path, PathBuf};
@@ -6,10 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use cerium::prelude::{Affine3A, Camera};
 
-use crate::common::model::{SavedModel, VIEWS};
-use crate::common::options::Size;
-use crate::common::scene::Scene;
-use crate::common::scenes::{RECIPES, Recipe};
+use super::model::{SavedModel, VIEWS};
+use super::options::Size;
+use super::scene::Scene;
+use super::scenes::{RECIPES, Recipe};
+use super::style::Style;
+
+/// PBR shading takes llvmpipe so long that only one in this many views is drawn.
+const PBR_STRIDE: usize = 3;
 
 pub enum Source<'a> {
     Generated(&'static Recipe),
@@ -55,13 +59,17 @@ impl Subject {
     }
 
     /// The scene, with at least one view.
-    pub fn load(&self) -> Result<Scene> {
+    pub fn load(&self, style: Style) -> Result<Scene> {
         let (mut scene, path) = (Scene::load(&self.path)?, &self.path);
         if !self.own_cameras {
             let views = orbit(&mut scene, self.size.0 as f32 / self.size.1 as f32);
             scene.views = views.with_context(|| format!("{path:?} has no triangles to draw"))?;
         }
         ensure!(!scene.views.is_empty(), "{path:?} has no cameras: leave out --cameras");
+        if style != Style::Lambert {
+            scene.views = scene.views.into_iter().step_by(PBR_STRIDE).collect();
+        }
+        style.apply(&mut scene)?;
         Ok(scene)
     }
 }

@@ -1,20 +1,17 @@
-// The names in capitals are defined by shader.rs. Texels are used as they are stored, so whatever
-// is linear (colours and light) enters by its square root.
+// Texels are used as they are stored, so whatever is linear (colours and light) enters by its
+// square root.
 
-in vec3 world_position;
-in vec3 world_normal;
-in vec2 image_uv;
-in vec4 vertex_color;
 out vec4 result;
 
-uniform sampler2D base_color;
-uniform vec3 towards[LIGHT_COUNT];
+layout(std140, binding = 0) uniform View {
+    // Against the direction that each light shines in.
+    vec3 towards[LIGHT_COUNT];
+};
 
 float distant(vec3 normal, vec3 to_light) {
     return max(dot(normal, to_light), 0.0);
 }
 
-#if LOCAL_LIGHTS
 // `shape` is the cone's scale and offset, then one over the range squared.
 float nearby(vec3 normal, vec3 axis, vec3 place, vec3 shape) {
     vec3 offset = place - world_position;
@@ -24,19 +21,11 @@ float nearby(vec3 normal, vec3 axis, vec3 place, vec3 shape) {
     float reach = squared * shape.z;
     return distant(normal, to_light) * cone * cone * max(1.0 - reach * reach, 0.0) / squared;
 }
-#endif
 
 void main() {
-    result = TINT;
-#if TEXTURED
-    result *= texture(base_color, image_uv);
-#endif
-#if COLORED
-    result *= vec4(sqrt(max(vertex_color.rgb, 0.0)), vertex_color.a);
-#endif
-#if MASKED
-    if (result.a < CUTOFF) discard;
-#endif
+    result = vec4(sqrt(COLOR.rgb), COLOR.a) * BASE_TEXEL;
+    result *= vec4(sqrt(max(VERTEX_COLOR.rgb, 0.0)), VERTEX_COLOR.a);
+    TEST_ALPHA(result.a);
 #if LIT
     vec3 normal = normalize(world_normal);
 #if TWO_SIDED
