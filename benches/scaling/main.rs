@@ -3,15 +3,19 @@
 //! ```text
 //! cargo bench --bench scaling
 //! cargo bench --bench scaling -- occlusion nodes --workers 2
+//! cargo bench --bench scaling -- lights msaa --scene model.glb
 //! ```
 
 #[path = "../common/mod.rs"]
 mod common;
+mod features;
 mod growth;
 mod occlusion;
 mod overdraw;
 mod report;
+mod shaders;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -22,6 +26,7 @@ use common::model::Model;
 use common::options::{self, Machine, Size};
 use common::player::Player;
 use common::scene::Scene;
+use common::subject::Source;
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
@@ -33,6 +38,12 @@ struct Options {
     /// What to measure [default: everything].
     #[arg(value_name = "CASE")]
     cases: Vec<Case>,
+    /// A model file or a generated scene, for the cases lights, msaa and shader. It may be repeated.
+    #[arg(long)]
+    scene: Vec<PathBuf>,
+    /// Looks through a file's own cameras, instead of orbiting it.
+    #[arg(long)]
+    cameras: bool,
     /// The frame's size. The goals are meant for the default.
     #[arg(long, value_name = "WxH", default_value_t = Size::FULL_HD)]
     size: Size,
@@ -56,6 +67,12 @@ enum Case {
     Blended,
     /// The same with opaque triangles, from far to near.
     Opaque,
+    /// 256 small lights against one.
+    Lights,
+    /// 4x multisampling against none.
+    Msaa,
+    /// A user's shader against the built-in shading that does the same work.
+    Shader,
 }
 
 impl Options {
@@ -71,6 +88,7 @@ fn main() -> ExitCode {
 fn run(options: Options) -> Result<()> {
     // Finds a bad option before any scene is built.
     options.player()?;
+    options.scene.iter().try_for_each(|scene| Source::find(scene).map(drop))?;
     println!("Cerium {} --size {}\n\n{}", options.machine, options.size, report::HEADING);
     let cases = if options.cases.is_empty() { Case::value_variants() } else { &options.cases };
     cases.iter().try_for_each(|case| match case {
@@ -81,6 +99,9 @@ fn run(options: Options) -> Result<()> {
         Case::Workers => growth::workers(&options),
         Case::Blended => overdraw::blended(&options),
         Case::Opaque => overdraw::opaque(&options),
+        Case::Lights => features::lights(&options),
+        Case::Msaa => features::multisampling(&options),
+        Case::Shader => features::shader(&options),
     })
 }
 

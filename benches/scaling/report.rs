@@ -1,8 +1,8 @@
 //! The results, as a Markdown table that grows a row at a time.
 
 pub const HEADING: &str = "\
-| case                             |   measured |              goal | result | from
-|----------------------------------|-----------:|------------------:|--------|-----";
+| case                                     |   measured |              goal | result | from
+|------------------------------------------|-----------:|------------------:|--------|-----";
 
 #[derive(Clone, Copy)]
 pub enum Goal {
@@ -18,7 +18,7 @@ pub fn print(case: &str, measured: f64, goal: Goal, unit: &str, workings: &str) 
     };
     let (measured, goal) = (format!("{measured:.2}{unit}"), format!("{relation} {bound:.2}{unit}"));
     let result = if met { "met" } else { "missed" };
-    println!("| {case:32} | {measured:>10} | {goal:>17} | {result:6} | {workings}");
+    println!("| {case:40} | {measured:>10} | {goal:>17} | {result:6} | {workings}");
 }
 
 /// Prints a row whose figure is one cost divided by another, both in `unit`.
