@@ -1,10 +1,10 @@
 //! What a program hands to its user: files, pictures and messages.
 
 mod file;
-mod png;
+mod picture;
 
 pub use file::OutputFile;
-pub use png::encode_png;
+pub use picture::{Picture, encode_png};
 
 /// `text` with its control characters spelled out. Names come from strangers' files, and must not
 /// break a line or command the terminal.

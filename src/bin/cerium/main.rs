@@ -3,16 +3,25 @@
 #![forbid(unsafe_code)]
 
 mod bench;
+mod ids;
+mod info;
+mod interrupt;
+mod lighting;
+mod look;
 mod messages;
-mod options;
+mod model;
+mod numbers;
 mod output;
 mod render;
 mod stage;
+mod threads;
 
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::error::ErrorKind;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 /// The exit status for a command line that cannot be parsed. Any other failure gives 1.
 const BAD_USAGE: u8 = 2;
@@ -27,24 +36,41 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Draws each model to a PNG file.
+    /// Draws pictures of models, and their depth, ids and normals.
+    #[command(allow_negative_numbers = true)]
     Render(render::Options),
+    /// Says what a model holds.
+    Info(info::Options),
+    /// Writes the names in models as Rust constants.
+    Ids(ids::Options),
     /// Times a model's frames, and shows where the time goes.
+    #[command(allow_negative_numbers = true)]
     Bench(bench::Options),
+    /// Prints a shell's completion script.
+    Completions { shell: Shell },
 }
 
 fn main() -> ExitCode {
-    let outcome = match CommandLine::try_parse() {
-        Ok(CommandLine { command: Command::Render(options) }) => render::run(&options),
-        Ok(CommandLine { command: Command::Bench(options) }) => bench::run(&options),
-        Err(error) => return usage(&error),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
+    match CommandLine::try_parse().map(|line| run(line.command)) {
+        Ok(Ok(())) => ExitCode::SUCCESS,
+        Ok(Err(error)) => {
             messages::error(&error);
             ExitCode::FAILURE
         }
+        Err(error) => usage(&error),
+    }
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Render(options) => render::run(&options),
+        Command::Info(options) => info::run(&options),
+        Command::Ids(options) => ids::run(&options),
+        Command::Bench(options) => bench::run(&options),
+        Command::Completions { shell } => output::print(|script| {
+            clap_complete::generate(shell, &mut CommandLine::command(), "cerium", script);
+            Ok(())
+        }),
     }
 }
 
@@ -58,6 +84,6 @@ fn usage(error: &clap::Error) -> ExitCode {
     let lines =
         complaint.take_while(|line| !line.starts_with("Usage:") && !line.contains("'--help'"));
     let lines: Vec<&str> = lines.filter(|line| !line.is_empty()).collect();
-    messages::error(&anyhow::anyhow!(lines.join(" ").replace(" tip:", ";")));
+    messages::note(&lines.join(" ").replace(" tip:", ";"));
     ExitCode::from(BAD_USAGE)
 }

@@ -3,16 +3,16 @@
 //! A run has three parts. The first warms up. The second is timed, with recording off, and gives
 //! every figure but the tasks' shares. The third is short, and is recorded.
 
-use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use cerium::prelude::{Frame, Renderer, TaskManager};
+use cerium::prelude::Frame;
 use cerium::taskmanager::{Counters, Recording};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 
 use super::Options;
-use crate::stage::Stage;
+use crate::messages;
+use crate::stage::{Crew, Stage};
 
 /// One is drawn while the scene is walked for the other.
 const FRAMES_IN_FLIGHT: usize = 2;
@@ -30,51 +30,45 @@ pub struct Measurement {
     pub recording: Recording,
 }
 
-pub struct Session<'a> {
-    stage: &'a Stage<'a>,
+pub struct Session<'a, 's> {
+    stage: &'a mut Stage<'s>,
     options: &'a Options,
-    manager: Rc<TaskManager>,
-    renderer: Renderer,
+    crew: Crew,
     /// Those not in flight, the latest to be finished last.
     frames: Vec<Frame<'static>>,
     progress: ProgressBar,
 }
 
-impl<'a> Session<'a> {
-    pub fn start(stage: &'a Stage, options: &'a Options, workers: usize) -> Result<Self> {
-        let (manager, renderer) = options.machine.start(workers)?;
-        let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len} frames, {eta}")?;
-        // It shows only on a terminal.
-        let progress = ProgressBar::no_length()
-            .with_style(style)
-            .with_prefix(format!("--workers {workers}"))
-            .with_finish(ProgressFinish::AndClear);
-        Ok(Self { stage, options, manager, renderer, frames: Vec::new(), progress })
+impl<'a, 's> Session<'a, 's> {
+    pub fn start(stage: &'a mut Stage<'s>, options: &'a Options, workers: usize) -> Result<Self> {
+        let crew = Crew::start(&options.machine, workers)?;
+        let progress = messages::progress(0, "frames").with_prefix(format!("--workers {workers} "));
+        Ok(Self { stage, options, crew, frames: Vec::new(), progress })
     }
 
     pub fn measure(mut self) -> Result<Measurement> {
-        let (cameras, timed_frames) = (self.stage.camera_count(), self.options.frames as usize);
-        let recorded_frames = RECORDED_FRAMES.next_multiple_of(cameras).min(timed_frames);
+        let (sequence, timed_frames) = (self.stage.frame_count(), self.options.frames as usize);
+        let recorded_frames = RECORDED_FRAMES.next_multiple_of(sequence).min(timed_frames);
         let total = timed_frames + FRAMES_IN_FLIGHT + recorded_frames;
         self.progress.set_length(total as u64);
 
         self.warm_up()?;
-        self.manager.reset_counters();
+        self.crew.manager.reset_counters();
         let frame_times = self.pass(timed_frames)?;
-        let counters = self.manager.counters();
+        let counters = self.crew.manager.counters();
         let last_frame = self.frames.pop().expect("a pass ends with its last frame");
 
         // Replaces the frame just taken, so that its page faults are not recorded.
         self.pass(FRAMES_IN_FLIGHT)?;
-        self.manager.start_recording();
+        self.crew.manager.start_recording();
         self.pass(recorded_frames)?;
-        let recording = self.manager.stop_recording();
+        let recording = self.crew.manager.stop_recording();
         Ok(Measurement { frame_times, counters, last_frame, recording })
     }
 
-    /// Draws whole passes over the cameras for at least [`WARM_UP`].
+    /// Draws whole passes over the sequence for at least [`WARM_UP`].
     fn warm_up(&mut self) -> Result<()> {
-        let frames = self.stage.camera_count().max(FRAMES_IN_FLIGHT);
+        let frames = self.stage.frame_count().max(FRAMES_IN_FLIGHT);
         let start = Instant::now();
         loop {
             self.progress.inc_length(frames as u64);
@@ -85,18 +79,18 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Walks and draws `count` frames as a game would, from the first camera on, and returns how
+    /// Walks and draws `count` frames as a game would, from the first on, and returns how
     /// long each took.
     fn pass(&mut self, count: usize) -> Result<Vec<Duration>> {
         let mut times = Vec::with_capacity(count);
         let mut previous = Instant::now();
         for number in 0..=count {
             let finished = if number < count {
-                let list = self.stage.draw_list(&self.manager, number)?;
-                let frame = self.frames.pop().map_or_else(|| self.options.look.size.frame(), Ok)?;
-                self.renderer.submit(list, frame)?
+                let list = self.stage.draw_list(&self.crew, number, 0)?;
+                let frame = self.frames.pop().map_or_else(|| self.options.size.frame(), Ok)?;
+                self.crew.renderer.submit(list, frame)?
             } else {
-                self.renderer.finish()?
+                self.crew.renderer.finish()?
             };
             if let Some(frame) = finished {
                 let now = Instant::now();

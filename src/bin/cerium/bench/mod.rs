@@ -5,37 +5,37 @@ mod plot;
 mod report;
 mod table;
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use cerium::options::{Machine, Size, worker_count};
+use cerium::output::encode_png;
 use clap::{Args, value_parser};
 
-use crate::options::{self, Look, Machine};
-use crate::output::{Output, write_png, write_stdout};
-use crate::stage::{CameraChoice, Stage};
+use crate::look::Quality;
+use crate::stage::{self, Crew, Direction, Stage, StageOptions};
+use crate::{output, threads};
 use measure::{Measurement, Session};
 use report::{Prediction, Report, Run};
 
 #[derive(Args)]
 pub struct Options {
-    /// The model: .gltf, .glb or Cerium's .xml.
+    /// The model.
     #[arg(value_name = "FILE")]
     model: PathBuf,
-    /// The file's camera of this index, or 'all' for the next one each frame [default: frame the
-    /// model].
-    #[arg(long, value_name = "K", allow_negative_numbers = true)]
-    camera: Option<CameraChoice>,
+    /// The frame's size in pixels.
+    #[arg(long, value_name = "WxH", default_value = "1280x720")]
+    size: Size,
     /// The numbers of threads to measure, a run each [default: one for each core].
-    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = options::worker_count)]
-    #[arg(allow_negative_numbers = true)]
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = worker_count)]
     workers: Vec<usize>,
     /// How many frames each run times.
-    #[arg(long, value_name = "N", default_value_t = 200, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = 200)]
     #[arg(value_parser = value_parser!(u32).range(1..=10_000_000))]
     frames: u32,
     /// Also replays the recorded tasks on these numbers of imaginary workers.
-    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = options::worker_count)]
-    #[arg(allow_negative_numbers = true)]
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = worker_count)]
     predict: Vec<usize>,
     /// Prints JSON instead of a table.
     #[arg(long)]
@@ -50,60 +50,68 @@ pub struct Options {
     #[arg(long, value_name = "X.png")]
     screenshot: Option<PathBuf>,
     #[command(flatten)]
-    look: Look,
+    stage: StageOptions,
     #[command(flatten)]
     machine: Machine,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let output = |path: &Option<PathBuf>, extension| {
-        path.as_deref().map(|path| Output::new(path, extension)).transpose()
-    };
-    let plot = output(&options.plot, "svg")?;
-    let trace = output(&options.trace, "json")?;
-    let screenshot = output(&options.screenshot, "png")?;
-
-    let all_cores = [options::cores()];
-    let counts = if options.workers.is_empty() { &all_cores[..] } else { &options.workers };
-    let stage = rehearse(options, counts.iter().copied().fold(1, usize::max))?;
-    let (report, last_run) = measure_runs(&stage, options, counts)?;
-
-    // The figures go first, and no output that fails costs the others.
-    let mut outcomes = vec![write_stdout(|writer| {
-        if options.json {
-            serde_json::to_writer_pretty(&mut *writer, &report)?;
-            Ok(writeln!(writer)?)
-        } else {
-            Ok(table::write(&report, writer)?)
+    let files = [(&options.plot, "svg"), (&options.trace, "json"), (&options.screenshot, "png")];
+    for (path, extension) in files {
+        if let Some(path) = path {
+            output::require_extension(path, extension)?;
+            output::check(path)?;
         }
-    })];
-    if let Some(file) = plot {
-        outcomes.push(file.write(|writer| Ok(plot::write(&report, writer)?)));
     }
-    if let Some(file) = trace {
-        outcomes.push(file.write(|writer| Ok(last_run.recording.write_trace(writer)?)));
-    }
-    if let Some(file) = screenshot {
-        outcomes.push(file.write(|writer| write_png(&last_run.last_frame, writer)));
-    }
+    let all_cores = [threads::cores()];
+    let counts = if options.workers.is_empty() { &all_cores[..] } else { &options.workers };
+    let most_workers = counts.iter().copied().fold(1, usize::max).min(threads::cores());
+    threads::limit_loading(most_workers)?;
+    let direction = Direction::new(&options.stage, options.size, Quality::Fast)?;
+    let mut stage = rehearse(options, &direction, most_workers)?;
+    let (report, last_run) = measure_runs(&mut stage, options, counts)?;
+
+    let save = |path: &Option<PathBuf>, fill: &dyn Fn(&mut Vec<u8>) -> std::io::Result<()>| {
+        path.as_deref().map_or(Ok(()), |path| {
+            let mut bytes = Vec::new();
+            fill(&mut bytes)?;
+            output::write_file(path, &bytes)
+        })
+    };
+    // The figures go first, and no output that fails costs the others.
+    let outcomes = [
+        output::print(|bytes| match options.json {
+            true => output::write_json(&report, bytes),
+            false => Ok(table::write(&report, bytes)?),
+        }),
+        save(&options.plot, &|bytes| plot::write(&report, bytes)),
+        save(&options.trace, &|bytes| last_run.recording.write_trace(bytes)),
+        save(&options.screenshot, &|bytes| bytes.write_all(&encode_png(&last_run.last_frame))),
+    ];
     outcomes.into_iter().collect()
 }
 
-/// Loads the model and draws it from each camera as `render` would, so that the same errors and
-/// warnings come before any time is spent.
-fn rehearse(options: &Options, most_workers: usize) -> Result<Stage<'_>> {
-    options::limit_loading_threads(most_workers)?;
-    let (manager, mut renderer) = options.machine.start(most_workers.min(options::cores()))?;
-    let stage = Stage::load(&options.model, options.camera, &options.look)?;
-    for number in 0..stage.camera_count() {
-        stage.draw(&manager, &mut renderer, number)?;
+/// Loads the model and draws each frame of its sequence as `render` would, so that the same errors
+/// and warnings come before any time is spent.
+fn rehearse<'a>(
+    options: &'a Options,
+    direction: &'a Direction,
+    workers: usize,
+) -> Result<Stage<'a>> {
+    let mut crew = Crew::start(&options.machine, workers)?;
+    let mut stage = Stage::load(&options.model, direction, &crew)?;
+    let (mut frames, mut blank) = ([options.size.frame()?], Vec::new());
+    for number in 0..stage.frame_count() {
+        stage.draw(&mut crew, number, &mut frames)?;
+        blank.extend(stage::is_blank(&frames[0], &direction.look).then_some(number));
     }
+    stage.warn_of_blank(&blank);
     Ok(stage)
 }
 
 /// Makes a run for each count of workers. Returns their report, and the last one in full.
 fn measure_runs(
-    stage: &Stage,
+    stage: &mut Stage,
     options: &Options,
     counts: &[usize],
 ) -> Result<(Report, Measurement)> {

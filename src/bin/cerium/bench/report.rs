@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use cerium::options::Size;
+use cerium::output::printable;
+use cerium::taskmanager::MemoryModel;
 use cerium::taskmanager::{Counters, Recording};
 use serde::Serialize;
 
 use super::Options;
 use super::measure::Measurement;
-use crate::messages::printable;
-use crate::options::{self, Memory, Size};
+use crate::threads;
 
 pub const PREDICTION_CAVEAT: &str = "It ignores memory bandwidth.";
 
@@ -18,7 +20,7 @@ pub struct Report {
     model: String,
     size: Size,
     frames: u32,
-    memory: Memory,
+    memory: String,
     cores: usize,
     pub runs: Vec<Run>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -84,10 +86,10 @@ impl Report {
     pub fn new(options: &Options) -> Self {
         Self {
             model: options.model.display().to_string(),
-            size: options.look.size,
+            size: options.size,
             frames: options.frames,
-            memory: options.machine.memory,
-            cores: options::cores(),
+            memory: options.machine.memory.to_string(),
+            cores: threads::cores(),
             runs: Vec::new(),
             prediction: None,
         }
@@ -104,7 +106,7 @@ impl Report {
 
     pub fn title(&self) -> String {
         let Self { model, size, frames, memory, .. } = self;
-        let memory = format!("{memory:?}").to_lowercase();
+
         format!("{}: {size}, {frames} frames, {memory} memory", printable(model))
     }
 
@@ -133,14 +135,14 @@ impl Report {
 }
 
 impl Run {
-    pub fn new(workers: usize, measurement: &Measurement, memory: Memory) -> Self {
+    pub fn new(workers: usize, measurement: &Measurement, memory: MemoryModel) -> Self {
         let Measurement { frame_times, counters, recording, .. } = measurement;
         let mut sorted = frame_times.clone();
         sorted.sort_unstable();
         let ms_per_frame = mean_ms(frame_times);
         Self {
             workers,
-            oversubscribed: workers > options::cores(),
+            oversubscribed: workers > threads::cores(),
             ms_per_frame,
             fps: 1e3 / ms_per_frame,
             median_ms: ms(percentile(&sorted, 50)),
@@ -148,7 +150,8 @@ impl Run {
             speedup: None,
             efficiency: None,
             shares: Shares::new(recording),
-            cell: (memory == Memory::Cell).then(|| CellFigures::new(counters, frame_times.len())),
+            cell: (memory == MemoryModel::Cell)
+                .then(|| CellFigures::new(counters, frame_times.len())),
         }
     }
 
