@@ -49,16 +49,22 @@ def surfaces(context: Any, selected_only: bool, report: Report) -> Iterator[Surf
         if not instance.is_instance or instance.object.type != "MESH":
             continue
         owner, source = instance.parent.original, instance.object.original
-        # A curve or a text appears again as an instance of its own mesh.
-        is_repeat = source == owner and owner.type != "MESH" and not _has_nodes(owner)
-        if owner in names and not is_repeat:
+        if owner in names and not _is_own_mesh(instance):
             name = unique.claim(f"{names[owner]}/{source.name}")
             warn = report.about("object", source.name)
             yield Surface(name, names[owner], instance.matrix_world, instance.object, warn)
 
 
-def _has_nodes(original: Any) -> bool:
-    return any(modifier.type == "NODES" for modifier in original.modifiers)
+def _is_own_mesh(instance: Any) -> bool:
+    """A curve or a text that has a mesh lists it again, as the first of its instances."""
+    owner = instance.parent
+    is_first = instance.object.original == owner.original and instance.persistent_id[0] == 0
+    if not is_first or owner.type not in _MESH_TYPES - {"MESH"}:
+        return False
+    mesh = owner.to_mesh()
+    has_mesh = mesh is not None and len(mesh.vertices) > 0
+    owner.to_mesh_clear()
+    return has_mesh
 
 
 def _choose(context: Any, selected_only: bool, report: Report) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import base64
 import io
+from operator import attrgetter
 from pathlib import Path
 
 import bpy
@@ -150,3 +151,33 @@ def test_numbers_are_written_as_numpy_writes_them_one_by_one(places: int) -> Non
         [np.format_float_positional(it + 0.0, trim="-") for it in row] for row in rows.round(places)
     ]
     assert decimals.lines(rows, places) == "".join(" ".join(row) + "\n" for row in words)
+
+
+@pytest.mark.parametrize("add_owner", ["mesh.primitive_plane_add", "object.text_add"])
+def test_geometry_nodes_give_their_mesh_and_each_instance_once(
+    add_owner: str, tmp_path: Path
+) -> None:
+    attrgetter(add_owner)(bpy.ops)()
+    tree = bpy.data.node_groups.new("Scatter", "GeometryNodeTree")
+    tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
+    kinds = ["MeshGrid", "MeshCube", "InstanceOnPoints", "JoinGeometry"]
+    grid, cube, scatter, join = (tree.nodes.new(f"GeometryNode{kind}") for kind in kinds)
+    tree.links.new(grid.outputs[0], scatter.inputs["Points"])
+    tree.links.new(cube.outputs[0], scatter.inputs["Instance"])
+    for node in (grid, scatter):
+        tree.links.new(node.outputs[0], join.inputs[0])
+    tree.links.new(join.outputs[0], tree.nodes.new("NodeGroupOutput").inputs[0])
+    bpy.context.object.modifiers.new("Scatter", "NODES").node_group = tree
+    assert sorted(triangle_counts(tmp_path)) == [8] + [12] * 9
+
+
+def test_metaballs_and_bevelled_curves_are_exported_once(tmp_path: Path) -> None:
+    bpy.ops.object.metaball_add()
+    bpy.ops.object.metaball_add(location=(1, 0, 0))
+    bpy.ops.curve.primitive_bezier_circle_add()
+    bpy.context.object.data.bevel_depth = 0.1
+    assert len(triangle_counts(tmp_path)) == 2
+
+
+def triangle_counts(folder: Path) -> list[int]:
+    return [len(it.text.split()) // 3 for it in exported(folder)[0].iter("index")]

@@ -33,7 +33,7 @@ fn a_replay_is_the_same_for_any_workers_and_memory() {
     let folder = tempfile::tempdir().unwrap();
     let file = Some(folder.path().join("replay"));
     let play = |workers, memory, options: GameOptions| {
-        let mut rig = Rig::new(true, Config { workers, memory, ..Config::default() });
+        let mut rig = Rig::new(true, Config { workers, memory });
         rig.hold(&[], 1080);
         let score = rig.status().score;
         rig.game.autopilot.take_if(|_| options.replay.is_some());
