@@ -124,7 +124,8 @@ impl Shader {
             let map = map.clone().filter(|_| !material.unlit)?;
             Some(Map { second_uvs: map.second_uvs && geometry.second_uvs.is_some(), ..map })
         };
-        self.features.normal_map = fitted(&material.normal_map).filter(|_| geometry.uvs.is_some());
+        let has_tangents = geometry.uvs.is_some() && geometry.normals.is_some();
+        self.features.normal_map = fitted(&material.normal_map).filter(|_| has_tangents);
         self.switch("NORMAL_MAPPED", self.features.normal_map.is_some());
         self.switch("GLASSY", material.alpha == AlphaMode::Blend && material.glassiness > 0.0);
         self.define("EMISSIVE", floats(material.emissive));
