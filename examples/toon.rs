@@ -50,7 +50,7 @@ fn main() -> cerium::Result<()> {
         ..Material::default()
     };
     let mint = material([0.45, 0.85, 0.7, 1.0], Toon { ink: 0.0, gloss: 0.0 });
-    let floor = scene.add_shape(&Shape::rectangle(Vec2::splat(60.0), mint));
+    let floor = scene.add_shape(&Shape::rectangle(Vec2::splat(100.0), mint));
     scene[floor].rotate_x(-FRAC_PI_2);
 
     let coral = material([1.0, 0.25, 0.12, 1.0], Toon { ink: 0.36, gloss: 0.8 });

@@ -92,7 +92,7 @@ impl Game for Sea {
             projection: Projection::Pinhole { focal: [FOCAL; 2], principal, near: 1.0, far: 500.0 },
         };
         let sampler = Sampler { mipmap: Mipmap::Off, wrap: [Wrap::Clamp; 2], ..Sampler::default() };
-        let from_below = DrawList { camera, look: Look::default(), ..list.clone() };
+        let from_below = DrawList { camera, ..list.clone() };
         let picture = Arc::new(mirror.draw_texture(&from_below, MIRROR, sampler)?);
 
         let (mesh, water) =
