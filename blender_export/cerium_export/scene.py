@@ -8,6 +8,8 @@ from .report import Names, Report, Warn
 
 _MESH_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 _GROUP_TYPES = {"EMPTY", "ARMATURE", "LATTICE"}
+# What fills the rest of an instance's path.
+_NO_LEVEL = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -56,15 +58,10 @@ def surfaces(context: Any, selected_only: bool, report: Report) -> Iterator[Surf
 
 
 def _is_own_mesh(instance: Any) -> bool:
-    """A curve or a text that has a mesh lists it again, as the first of its instances."""
-    owner = instance.parent
-    is_first = instance.object.original == owner.original and instance.persistent_id[0] == 0
-    if not is_first or owner.type not in _MESH_TYPES - {"MESH"}:
-        return False
-    mesh = owner.to_mesh()
-    has_mesh = mesh is not None and len(mesh.vertices) > 0
-    owner.to_mesh_clear()
-    return has_mesh
+    """A curve or a text lists its mesh again as an instance, a level above its true instances."""
+    owner = instance.parent.original
+    is_top_level = instance.persistent_id[1] == _NO_LEVEL
+    return bool(is_top_level and instance.object.original == owner and owner.type in _MESH_TYPES)
 
 
 def _choose(context: Any, selected_only: bool, report: Report) -> list[Any]:
