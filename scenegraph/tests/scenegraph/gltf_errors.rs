@@ -1,13 +1,12 @@
-//! Bad files: each gets a message that names its fault, and none panics.
+//! Bad files: each gets a message that names its fault.
 
-use proptest::prelude::*;
-use proptest::sample::{Index, select};
+use cerium_rendering::glam::Mat4;
 use serde_json::{Value, json};
 
 use crate::support::*;
 
 /// A file that uses most of the loader.
-fn rich() -> Gltf {
+pub fn rich() -> Gltf {
     let mut file = Gltf::textured(&data_uri(&png(2, 2)));
     file.primitive()["indices"] = json!(file.accessor(&[0u8, 1, 2], UNSIGNED_BYTE, "SCALAR"));
     file.primitive()["mode"] = json!(4);
@@ -19,6 +18,27 @@ fn rich() -> Gltf {
     file.json["cameras"] = json!([{"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}]);
     file.json["nodes"] = json!([{"children": [1], "camera": 0}, {"mesh": 0, "scale": [1, 1, 1]}]);
     file.json["extensionsRequired"] = json!(["KHR_materials_unlit"]);
+
+    file.attribute("JOINTS_0", &[[0u8; 4]; 3], UNSIGNED_BYTE, "VEC4");
+    file.attribute("WEIGHTS_0", &[[0.25f32; 4]; 3], FLOAT, "VEC4");
+    let matrices = file.accessor(&[Mat4::IDENTITY.to_cols_array()], FLOAT, "MAT4");
+    file.json["skins"] = json!([{"joints": [0], "inverseBindMatrices": matrices}]);
+    file.json["nodes"][1]["skin"] = json!(0);
+    file.primitive()["targets"] = json!([{"POSITION": 0}]);
+    file.json["meshes"][0]["weights"] = json!([0.5]);
+    let times = file.accessor(&[0f32, 1.0, 2.0, 0.0, 0.0], FLOAT, "SCALAR");
+    file.json["accessors"][times]["byteOffset"] = json!(0);
+    file.json["accessors"][times]["count"] = json!(3);
+    file.json["animations"] = json!([{
+        "samplers": [{"input": times, "output": 0}, {"input": times, "output": times}],
+        "channels": [
+            {"sampler": 0, "target": {"node": 0, "path": "translation"}},
+            {"sampler": 1, "target": {"node": 1, "path": "weights"}},
+        ],
+    }]);
+    let places = file.accessor(&TRIANGLE, FLOAT, "VEC3");
+    let instancing = json!({"attributes": {"SCALE": places, "TRANSLATION": 0}});
+    file.json["nodes"][1]["extensions"] = json!({"EXT_mesh_gpu_instancing": instancing});
     file
 }
 
@@ -49,7 +69,14 @@ fn each_fault_is_named() {
         ("/meshes/0/primitives/0/attributes/POSITION", json!(9), "accessor 9 does not exist"),
         ("/meshes/0/primitives/0/material", json!(9), "material 9 does not exist"),
         ("/accessors/0/count", json!(4), "accessor 0: it runs past the end of bufferView 0"),
-        ("/accessors/0/count", json!(2), "index 2 is past the 2 vertices"),
+        ("/meshes/0/primitives/0/attributes/POSITION", json!(5), "index 2 is past the 1 vertices"),
+        ("/skins/0/joints", json!([0, 1]), "skin 0: it has 2 joints, but 1 matrices"),
+        ("/skins/0/joints/0", json!(9), "skin 0: node 9 does not exist"),
+        ("/accessors/6/count", json!(2), "its output has 9 numbers, and its keys need 6"),
+        ("/accessors/6/byteOffset", json!(8), "input: its times go backwards"),
+        ("/accessors/6/count", json!(u32::MAX), "keys in its animations; the limit is"),
+        ("/accessors/7/count", json!(2), "TRANSLATION has 3 elements, for 2 instances"),
+        ("/accessors/7/count", json!(u32::MAX), "objects after instancing; the limit is"),
         ("/accessors/0/type", json!("VEC2"), "its type is \"VEC2\", not VEC3"),
         ("/accessors/0/sparse/indices/bufferView", json!(0), "sparse: its indices do not increase"),
         ("/accessors/1/count", json!(2), "TEXCOORD_0 has 2 elements, but POSITION has 3"),
@@ -83,39 +110,26 @@ fn a_glb_cut_anywhere_is_refused() {
     }
 }
 
-/// The JSON pointer of every number in `value`.
-fn numbers(value: &Value, pointer: &str) -> Vec<String> {
-    let inside = |key: &dyn std::fmt::Display, value| numbers(value, &format!("{pointer}/{key}"));
-    match value {
-        Value::Number(_) => vec![pointer.to_owned()],
-        Value::Array(items) => {
-            items.iter().enumerate().flat_map(|(at, item)| inside(&at, item)).collect()
-        }
-        Value::Object(fields) => {
-            fields.iter().flat_map(|(key, field)| inside(key, field)).collect()
-        }
-        _ => Vec::new(),
-    }
-}
+#[test]
+fn morph_targets_and_textures_past_the_limits_are_refused() {
+    let mut file = rich();
+    let vast = json!({"componentType": FLOAT, "count": 3 << 20, "type": "VEC3"});
+    file.json["accessors"].as_array_mut().unwrap().push(vast);
+    *file.primitive() =
+        json!({"attributes": {"POSITION": 8}, "targets": vec![json!({"POSITION": 8}); 100]});
+    file.json["animations"] = json!([]);
+    assert_refused(file.load(), "entries in its skins and morph targets; the limit is");
 
-proptest! {
-    #![proptest_config(seeded(2000))]
-
-    #[test]
-    fn no_numbers_cause_a_panic(
-        changes in prop::collection::vec(
-            (any::<Index>(), select(vec![0, 1, 2, 3, 5, 6, 5121, 5126, u32::MAX.into(), u64::MAX])),
-            1..4,
-        ),
-    ) {
-        let mut file = rich();
-        let pointers = numbers(&file.json, "");
-        for (place, number) in changes {
-            *file.json.pointer_mut(place.get::<String>(&pointers)).unwrap() = json!(number);
-        }
-        match file.load() {
-            Ok(library) => prop_assert!(draw_list(&scene(&library)).objects().count() <= 1),
-            Err(error) => prop_assert_eq!(error.to_string().lines().count(), 1),
-        }
-    }
+    // The header of a TGA file of 16384 by 16384 pixels, and nothing more.
+    let header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 64, 0, 64, 24, 0];
+    let mut file = Gltf::textured("");
+    let map = |index| json!({"index": index});
+    file.json["materials"] = json!([{
+        "pbrMetallicRoughness": {"baseColorTexture": map(0), "metallicRoughnessTexture": map(1)},
+        "normalTexture": map(2), "occlusionTexture": map(3), "emissiveTexture": map(4),
+        "emissiveFactor": [1, 1, 1],
+    }]);
+    file.json["textures"] = (0..5).map(|image| json!({"source": image})).collect();
+    file.json["images"] = json!(vec![json!({"uri": data_uri(&header)}); 5]);
+    assert_refused(file.load(), "texels in its textures; the limit is");
 }

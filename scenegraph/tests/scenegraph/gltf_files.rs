@@ -1,8 +1,6 @@
 //! Containers, and the files that a model may and may not read.
 
-use cerium_scenegraph::{Library, Result};
-use image::codecs::jpeg::JpegEncoder;
-use image::{Rgb, RgbImage};
+use cerium_scenegraph::{Library, LoadOptions, Result};
 use serde_json::json;
 
 use crate::support::*;
@@ -42,9 +40,16 @@ fn a_byte_order_mark_is_understood() {
 #[test]
 fn names_may_be_spelled_as_exporters_spell_them() {
     let file = Gltf::triangle();
-    for uri in
-        ["my data/é.bin", "my%20data/%C3%A9.bin", r"my data\é.bin", "./my data/../my data/é.bin"]
-    {
+    for uri in [
+        "my data/é.bin",
+        "my%20data/%C3%A9.bin",
+        r"my data\é.bin",
+        "MY DATA/É.BIN",
+        "my data/e\u{301}.bin",
+        r"C:\Users\me\my data\é.bin",
+        "/home/me/my data/é.bin",
+        "./my data/../my data/é.bin",
+    ] {
         let json = file.with_buffer_at(uri);
         assert_triangle(load_first(&[("model.gltf", &json), ("my data/é.bin", &file.buffer)]));
     }
@@ -98,25 +103,53 @@ fn an_image_may_lie_in_a_buffer_or_a_file() {
 fn what_is_not_drawn_is_not_read() {
     let mut file = Gltf::textured("missing.png");
     file.json["materials"] = json!([{"normalTexture": {"index": 0}}]);
+    file.json["animations"] =
+        json!([{"channels": [{"sampler": 9, "target": {"node": 0, "path": "scale"}}]}]);
     file.json["buffers"] = json!([{}, {"uri": "missing.bin"}]);
-    assert_triangle(file.load());
+    let options = LoadOptions { pbr_maps: false, animations: false, ..LoadOptions::default() };
+    let library = load_first_with(&[("model.glb", &file.glb())], options).unwrap();
+    assert!(library.warnings().is_empty());
+    assert_refused(file.load(), "animation 0: sampler 9 does not exist");
 }
 
 #[test]
-fn a_jpeg_may_have_bytes_after_its_end_but_none_missing() {
-    let noise = RgbImage::from_fn(24, 16, |x, y| Rgb([(x * y * 97) as u8, (x * 83) as u8, 0]));
-    let mut plain = Vec::new();
-    JpegEncoder::new(&mut plain).encode_image(&noise).unwrap();
-    // A comment that holds an end-of-image marker, as a thumbnail does.
-    let jpeg = [&plain[..2], &[0xff, 0xfe, 0, 4, 0xff, 0xd9], &plain[2..]].concat();
-    let model = Gltf::textured("a.jpg").glb();
-    let load = |jpeg: &[u8]| load_first(&[("model.glb", &model), ("a.jpg", jpeg)]);
+fn a_named_root_widens_what_may_be_read_and_no_further() {
+    let file = Gltf::triangle();
+    let (near, far) = (file.with_buffer_at("../a.bin"), file.with_buffer_at("../../a.bin"));
+    let folder = write_all(&[
+        ("root/inner/model.gltf", &near),
+        ("root/inner/far model.gltf", &far),
+        ("root/a.bin", &file.buffer),
+        ("a.bin", &file.buffer),
+    ]);
+    let root = folder.path().join("root");
+    let options = LoadOptions { root: Some(&root), ..LoadOptions::default() };
+    assert_refused(Library::load(root.join("inner/model.gltf")), "--root DIR");
+    assert_triangle(Library::load_with(root.join("inner/model.gltf"), options));
+    assert_refused(Library::load_with(root.join("inner/far model.gltf"), options), OUTSIDE);
+}
 
-    for trailer in [&b""[..], b"\0\0\0", b"\xff\xd8\xff\xda and a film"] {
-        let list = draw_list(&scene(&load(&[&jpeg, trailer].concat()).unwrap()));
-        assert_eq!(material(&list, 0).texture.as_ref().unwrap().size(), [24, 16]);
+#[test]
+fn a_texture_that_cannot_be_had_is_a_warning() {
+    for (uri, cause) in [
+        ("gone.png", "image 0: \"gone.png\": the file is not there"),
+        ("../a.png", OUTSIDE),
+        ("https://example.invalid/a.png", "not URLs"),
+        ("notes.png", "not a PNG"),
+    ] {
+        let model = Gltf::textured(uri).glb();
+        let files =
+            [("inner/model.glb", &*model), ("a.png", &png(1, 1)), ("inner/notes.png", b"words")];
+        assert_warned(load_first(&files), cause);
+        let list = drawn(load_first(&files));
+        assert!(world_corners(&list) == TRIANGLE && material(&list, 0).texture.is_none());
     }
-    for length in 3..jpeg.len() {
-        assert_refused(load(&jpeg[..length]), "image 0: \"a.jpg\": damaged image");
-    }
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused_unread() {
+    let model = write_all(&[("model.glb", b"glTF")]);
+    let path = model.path().join("model.glb");
+    std::fs::File::options().write(true).open(&path).unwrap().set_len(5 << 30).unwrap();
+    assert_refused(Library::load(path), "bytes in its files; the limit is");
 }

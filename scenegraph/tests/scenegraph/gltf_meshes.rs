@@ -205,3 +205,20 @@ fn a_specular_glossiness_material_shows_its_diffuse_colour() {
     assert_eq!(material(&list, 0).color, [0.5, 0.25, 1.0, 0.75]);
     assert_eq!(material(&list, 0).texture.as_ref().unwrap().size(), [4, 2]);
 }
+
+#[test]
+fn points_and_lines_of_every_mode_are_joined() {
+    let list = |mode: u32| {
+        let mut file = five_points();
+        file.primitive()["mode"] = json!(mode);
+        file.draw_list()
+    };
+    assert_eq!(point_places(&geometry(&list(0), 0)), FIVE_POINTS);
+    let strip = [0, 1, 1, 2, 2, 3, 3, 4];
+    for (mode, ends) in
+        [(1, vec![0, 1, 2, 3]), (2, [&strip[..], &[4, 0]].concat()), (3, strip.into())]
+    {
+        let expected: Vec<_> = ends.into_iter().map(|at| FIVE_POINTS[at]).collect();
+        assert_eq!(line_ends(&geometry(&list(mode), 0)), expected);
+    }
+}

@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use cerium_rendering::glam::Vec3;
 use cerium_rendering::{Light, LightKind, Projection};
+use cerium_scenegraph::LoadOptions;
 use serde_json::json;
 
 use crate::support::*;
@@ -100,4 +101,58 @@ fn lights_stand_and_point_as_their_nodes_do() {
 fn a_scene_without_lights_gets_the_default_rig() {
     let list = Gltf::triangle().draw_list();
     assert_eq!(list.lights, Light::default_rig(&list.camera, list.look.shading));
+}
+
+#[test]
+fn another_scene_may_be_chosen() {
+    let mut file = Gltf::triangle();
+    file.json["scenes"] = json!([{}, {"nodes": [0]}]);
+    let load = |scene| {
+        load_first_with(
+            &[("model.glb", &file.glb())],
+            LoadOptions { scene, ..LoadOptions::default() },
+        )
+    };
+    assert!(world_corners(&drawn(load(None))).is_empty());
+    assert_eq!(world_corners(&drawn(load(Some(1)))), TRIANGLE);
+    assert_refused(load(Some(2)), "scene 2 does not exist");
+}
+
+#[test]
+fn instances_are_placed_within_their_node() {
+    let mut file = Gltf::triangle();
+    let attributes = json!({
+        "TRANSLATION": file.accessor(&[[0f32; 3], [0.0, 5.0, 0.0]], FLOAT, "VEC3"),
+        "ROTATION": file.accessor(&[[0.0, 0.0, 0.0, 1.0], QUARTER_TURN], FLOAT, "VEC4"),
+    });
+    file.json["nodes"][0]["scale"] = json!([2, 2, 2]);
+    file.json["nodes"][0]["extensions"] =
+        json!({"EXT_mesh_gpu_instancing": {"attributes": attributes}});
+    let corners = world_corners(&file.draw_list());
+    assert_eq!(corners.len(), 6);
+    assert_near(corners[1], [2.0, 0.0, 0.0]);
+    assert_near(corners[4], [0.0, 10.0, -2.0]);
+}
+
+#[test]
+fn a_remote_scene_keeps_its_detail_wherever_the_distance_lies() {
+    let place = [512_345.001, 5_412_345.002, 300.0];
+    let mut file = Gltf::triangle();
+    let mut assert_nodes = |nodes, positions: [[f32; 3]; 3]| {
+        let accessor = file.attribute("POSITION", &positions, FLOAT, "VEC3");
+        accessor["min"] = json!(positions[0]);
+        accessor["max"] = json!([positions[1][0], positions[2][1], 0]);
+        file.json["nodes"] = nodes;
+        assert_millimetre_triangle(file.load());
+    };
+    let scale = [0.002; 3];
+    assert_nodes(json!([{"mesh": 0, "translation": place, "scale": scale}]), TRIANGLE);
+    let child =
+        json!({"mesh": 0, "translation": place.map(|it| it / 2.0), "scale": [0.001, 0.001, 0.001]});
+    assert_nodes(json!([{"children": [1], "scale": [2, 2, 2]}, child]), TRIANGLE);
+
+    let far = TRIANGLE.map(|[x, y, z]| [x + 4096.0, y, z]);
+    let back = 4096.0 * f64::from(0.002f32);
+    let translation = [place[0] - back, place[1], place[2]];
+    assert_nodes(json!([{"mesh": 0, "translation": translation, "scale": scale}]), far);
 }

@@ -6,11 +6,11 @@ use std::io::Cursor;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use bytemuck::Pod;
-use cerium_rendering::glam::{Affine3A, Vec3};
-use cerium_rendering::{Camera, DrawList, Geometry, Material, Projection};
-use cerium_scenegraph::{Library, Result, SceneGraph};
+use cerium_rendering::glam::{Affine3A, DVec3, Vec3};
+use cerium_rendering::{Camera, DrawList, Geometry, Material, Projection, Texture};
+use cerium_scenegraph::{Library, LoadOptions, Result, SceneGraph};
 use cerium_taskmanager::{Config, MemoryModel, TaskManager};
-use image::{ImageFormat, RgbImage};
+use image::{DynamicImage, ImageFormat, RgbImage};
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::{Value, json};
 
@@ -112,7 +112,7 @@ impl Gltf {
     }
 
     pub fn draw_list(&self) -> DrawList {
-        draw_list(&scene(&self.load().unwrap()))
+        drawn(self.load())
     }
 
     fn push(&mut self, table: &str, entry: Value) -> usize {
@@ -127,9 +127,18 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 pub fn png(width: u32, height: u32) -> Vec<u8> {
+    encode(RgbImage::new(width, height), ImageFormat::Png)
+}
+
+pub fn encode(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
-    RgbImage::new(width, height).write_to(&mut file, ImageFormat::Png).unwrap();
+    image.into().write_to(&mut file, format).unwrap();
     file.into_inner()
+}
+
+/// As Windows saves "Unicode" text.
+pub fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
 pub fn base64(bytes: &[u8]) -> String {
@@ -146,19 +155,32 @@ pub fn load(name: &str, contents: impl AsRef<[u8]>) -> Result<Library> {
 
 /// Writes the files into a new folder, and loads the first.
 pub fn load_first(files: &[(&str, &[u8])]) -> Result<Library> {
+    load_first_with(files, LoadOptions::default())
+}
+
+pub fn load_first_with(files: &[(&str, &[u8])], options: LoadOptions) -> Result<Library> {
+    Library::load_with(write_all(files).path().join(files[0].0), options)
+}
+
+pub fn write_all(files: &[(&str, &[u8])]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, contents) in files {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
     }
-    Library::load(folder.path().join(files[0].0))
+    folder
 }
 
 pub fn scene(library: &Library) -> SceneGraph {
     let mut scene = SceneGraph::new();
     scene.spawn_all(library);
     scene
+}
+
+#[track_caller]
+pub fn drawn(library: Result<Library>) -> DrawList {
+    draw_list(&scene(&library.unwrap()))
 }
 
 pub fn draw_list(scene: &SceneGraph) -> DrawList {
@@ -182,6 +204,19 @@ pub fn material(list: &DrawList, object: usize) -> &Material {
 /// An attribute's value at each corner of each triangle.
 pub fn corners<T: Copy>(geometry: &Geometry, attribute: &[T]) -> Vec<T> {
     geometry.triangles.as_flattened().iter().map(|&vertex| attribute[vertex as usize]).collect()
+}
+
+pub fn line_ends(geometry: &Geometry) -> Vec<[f32; 3]> {
+    geometry.lines.as_flattened().iter().map(|&end| geometry.positions[end as usize]).collect()
+}
+
+pub fn point_places(geometry: &Geometry) -> Vec<[f32; 3]> {
+    geometry.points.iter().map(|&point| geometry.positions[point as usize]).collect()
+}
+
+/// The full-size image, in rows from the top.
+pub fn texels(texture: &Texture) -> Vec<[u8; 4]> {
+    texture.tapestries().next().unwrap().1.as_chunks().0.to_vec()
 }
 
 /// Where the corners of every triangle are in the world, in draw order.
@@ -208,4 +243,26 @@ pub fn assert_refused(result: Result<Library>, cause: &str) {
     let Err(error) = result else { panic!("loaded, instead of failing with {cause:?}") };
     let message = error.to_string();
     assert!(message.contains("model.") && message.contains(cause), "{message:?} lacks {cause:?}");
+}
+
+/// Asserts that loading went on, with one warning, which holds `cause`.
+#[track_caller]
+pub fn assert_warned(result: Result<Library>, cause: &str) {
+    let library = result.unwrap();
+    let warnings = library.warnings();
+    assert!(warnings.len() == 1 && warnings[0].contains(cause), "{warnings:?} lack {cause:?}");
+}
+
+/// Asserts that a model is [`TRIANGLE`], 2 mm wide, at a place on a survey's grid.
+#[track_caller]
+pub fn assert_millimetre_triangle(result: Result<Library>) {
+    let library = result.unwrap();
+    let corners = world_corners(&draw_list(&scene(&library)));
+    assert_eq!(corners.len(), 3);
+    for (found, unit) in corners.into_iter().zip(TRIANGLE) {
+        let found = library.origin() + Vec3::from(found).as_dvec3();
+        let expected =
+            DVec3::new(512_345.001, 5_412_345.002, 300.0) + Vec3::from(unit).as_dvec3() * 0.002;
+        assert!(found.abs_diff_eq(expected, 1e-7), "{found} is not {expected}");
+    }
 }

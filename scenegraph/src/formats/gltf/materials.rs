@@ -35,13 +35,11 @@ pub fn build(
     let mut known = HashMap::new();
     let material_of = |primitive: &&Primitive| {
         let (index, placements) = (primitive.material(), primitive.mapping.placements);
-        let key = (index, placements.map(|it| it.is_some()), primitive.can_be_lit());
+        let key = (index, placements.map(|it| it.is_some()));
         Arc::clone(known.entry(key).or_insert_with(|| {
             let default = schema::Material::default();
             let source = index.map_or(&default, |index| &file.document.materials.0[index]);
-            let mut material = material(source, placements.map(map));
-            material.unlit |= !primitive.can_be_lit();
-            Arc::new(material)
+            Arc::new(material(source, placements.map(map)))
         }))
     };
     Ok(primitives.iter().map(material_of).collect())

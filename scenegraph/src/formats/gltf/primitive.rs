@@ -79,11 +79,6 @@ impl<'a> Primitive<'a> {
         self.source.material
     }
 
-    /// Without normals, lines and points have no side for light to fall on.
-    pub fn can_be_lit(&self) -> bool {
-        self.topology.is_surface() || self.source.attributes.contains_key("NORMAL")
-    }
-
     /// Its mesh, with `shift` taken from every position; and what bends that, if anything does.
     pub fn build(
         &self,

@@ -28,10 +28,6 @@ impl Topology {
         })
     }
 
-    pub fn is_surface(self) -> bool {
-        matches!(self, Self::Triangles | Self::TriangleStrip | Self::TriangleFan)
-    }
-
     /// How many triangles, lines or points this many corners make.
     pub fn count(self, corners: u32) -> u32 {
         match self {

@@ -37,7 +37,6 @@ struct Style {
     material: usize,
     kind: Kind,
     has_uvs: bool,
-    has_normals: bool,
 }
 
 /// Distinct values, numbered in the order in which they first come.
@@ -118,8 +117,7 @@ pub(super) fn load(folder: &Folder, options: LoadOptions) -> Result<Model> {
     warnings.extend(built.warning);
 
     let material = |(at, style): (usize, &Style)| {
-        let material = definitions[style.material].material(&maps[at], &textures, shows_colors(at));
-        Arc::new(style.kind.adapt(material, style.has_normals))
+        Arc::new(definitions[style.material].material(&maps[at], &textures, shows_colors(at)))
     };
     let materials: Vec<_> = styles.iter().enumerate().map(material).collect();
     let mut shapes = vec![Vec::new(); layout.nodes.values.len()];
@@ -157,13 +155,10 @@ impl<'a> Layout<'a> {
                 Statement::Smoothing(now) => smoothing = now,
                 Statement::FreeForm => layout.has_free_forms = true,
                 Statement::Elements(kind, corners, sizes) => {
-                    let Attributes { uvs, normals, .. } = attributes;
                     let style = layout.styles.number(Style {
                         material: layout.materials.number(material),
                         kind,
-                        has_uvs: corners.iter().any(|it| (it.uv as usize) < uvs.len()),
-                        has_normals: kind == Kind::Faces
-                            || (corners[0].normal as usize) < normals.len(),
+                        has_uvs: corners.iter().any(|it| (it.uv as usize) < attributes.uvs.len()),
                     });
                     let part =
                         layout.parts.number(PartKey { node: layout.nodes.number(node), style });

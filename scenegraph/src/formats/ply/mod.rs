@@ -55,7 +55,7 @@ pub(super) fn load(folder: &Folder, options: LoadOptions) -> Result<Model> {
         has_colors: request.is_none() && !attributes.colors.is_empty(),
     };
     let parts: Vec<Part> = requests.iter().map(part).collect();
-    let has_normals = !attributes.normals.is_empty();
+
     let (textures, built) = rayon::join(
         || textures::build(&files, requests.iter().flatten().copied(), options),
         || polygons::build(attributes, batches, &parts),
@@ -66,7 +66,7 @@ pub(super) fn load(folder: &Folder, options: LoadOptions) -> Result<Model> {
     let materials = parts.iter().zip(requests).map(|(part, request)| {
         let texture = request.map(|request| Arc::clone(&textures[&request]));
         let plain = plain::material(part.has_colors || texture.is_some());
-        Arc::new(kind.adapt(Material { texture, ..plain }, has_normals))
+        Arc::new(Material { texture, ..plain })
     });
     let shape = Some(built.meshes.into_iter().zip(materials).collect());
     let content = Content { shape, ..Content::default() };

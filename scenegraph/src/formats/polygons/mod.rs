@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use cerium_rendering::glam::{Affine2, DVec3, Vec3};
-use cerium_rendering::{Geometry, Material, Mesh};
+use cerium_rendering::{Geometry, Mesh};
 use rayon::prelude::*;
 
 use super::limits;
@@ -79,13 +79,6 @@ pub(super) struct Meshes {
     pub meshes: Vec<Arc<Mesh>>,
     pub origin: DVec3,
     pub warning: Option<String>,
-}
-
-impl Kind {
-    /// Without normals, lines and points have no side for light to fall on.
-    pub fn adapt(self, material: Material, has_normals: bool) -> Material {
-        Material { unlit: self != Self::Faces && !has_normals, ..material }
-    }
 }
 
 pub(super) fn build(
