@@ -2,6 +2,8 @@
 
 use cerium_scenegraph::{Library, LoadOptions, Result};
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::{bytestream::ZCursor, options::DecoderOptions};
 
 use crate::support::*;
 
@@ -94,5 +96,15 @@ fn damage_in_the_middle_of_a_jpeg_is_named() {
     let (head, tail) = jpeg.split_at(jpeg.len() * 2 / 3);
     for middle in [&[][..], &[0xff; 200], &[0xff, 0xd3], &[0xff, 0xd9]] {
         assert_refused(with_image(&[head, middle, &tail[200..]].concat()), "damaged image");
+    }
+}
+
+#[test]
+fn a_jpeg_has_the_same_texels_with_and_without_vector_instructions() {
+    for file in [&noise(), SAMPLES[0], SAMPLES[2]] {
+        let options = DecoderOptions::default().set_use_unsafe(false);
+        let portable = JpegDecoder::new_with_options(ZCursor::new(file), options).decode().unwrap();
+        let found = decoded(file).into_iter().flat_map(|[red, green, blue, _]| [red, green, blue]);
+        assert!(found.eq(portable));
     }
 }

@@ -3,6 +3,7 @@
 mod compression;
 #[cfg(all(feature = "obj", feature = "ply", feature = "stl"))]
 mod fuzz;
+mod gltf_animation;
 mod gltf_errors;
 mod gltf_files;
 mod gltf_materials;
