@@ -33,6 +33,8 @@ pub(super) enum Unavailable {
     Outside,
     #[error("a model may name files, but not URLs")]
     Url,
+    #[error("a model in memory may read no files")]
+    InMemory,
     #[error("not a {0} file")]
     Format(&'static str),
 }
@@ -43,8 +45,8 @@ type Listing = HashMap<String, OsString>;
 /// The folder that a model file lies in.
 pub(super) struct Folder<'a> {
     model: &'a Path,
-    /// Canonical, as the root is.
-    own: PathBuf,
+    /// Canonical, as the root is. A model in memory has none.
+    own: Option<PathBuf>,
     root: Option<PathBuf>,
     bytes_read: AtomicU64,
     opened: Mutex<BTreeSet<PathBuf>>,
@@ -56,13 +58,22 @@ impl<'a> Folder<'a> {
         let canonical =
             |root: &Path| root.canonicalize().context(format!("the root {}", root.display()));
         Ok(Self {
-            model,
-            own: std::path::absolute(model)?.with_file_name("").canonicalize()?,
+            own: Some(std::path::absolute(model)?.with_file_name("").canonicalize()?),
             root: root.map(canonical).transpose()?,
+            ..Self::none(model)
+        })
+    }
+
+    /// For a model in memory, which may read no file at all.
+    pub fn none(model: &'a Path) -> Self {
+        Self {
+            model,
+            own: None,
+            root: None,
             bytes_read: AtomicU64::new(0),
             opened: Mutex::default(),
             listings: Mutex::default(),
-        })
+        }
     }
 
     /// The model file's name, without its extension.
@@ -123,7 +134,7 @@ impl<'a> Folder<'a> {
     }
 
     fn find(&self, name: &str) -> Result<PathBuf, Unavailable> {
-        let path = without_dots(&self.own.join(name));
+        let path = without_dots(&self.own.as_ref().ok_or(Unavailable::InMemory)?.join(name));
         // Checked before the disk is asked, so that the message tells nothing of what lies outside.
         let (base, below) = self.split(&path)?;
         let path = below.iter().try_fold(base.to_owned(), |folder, name| {
@@ -136,7 +147,7 @@ impl<'a> Folder<'a> {
 
     /// The permitted folder that `path` lies in, and the rest of it.
     fn split<'p>(&self, path: &'p Path) -> Result<(&Path, &'p Path), Unavailable> {
-        let mut bases = std::iter::once(&self.own).chain(&self.root);
+        let mut bases = self.own.iter().chain(&self.root);
         let split = bases.find_map(|base| Some((&**base, path.strip_prefix(base).ok()?)));
         split.ok_or(Unavailable::Outside)
     }

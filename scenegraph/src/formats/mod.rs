@@ -111,7 +111,7 @@ pub(crate) fn load(path: &Path, options: LoadOptions) -> Result<Model> {
 pub(crate) fn load_bytes(name: &Path, bytes: &[u8]) -> Result<Model> {
     let options = LoadOptions::default();
     match name.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("gltf" | "glb") => gltf::load(bytes, &Folder::of(name, None)?, options),
+        Some("gltf" | "glb") => gltf::load(bytes, &Folder::none(name), options),
         Some("xml") => xml::load(bytes, options),
         _ => bail!("a model in memory must be .gltf, .glb or .xml"),
     }

@@ -34,14 +34,16 @@ pub(super) fn load(folder: &Folder) -> Result<Model> {
     let (file, length) = folder.open_model()?;
     let mut file = file.take(length);
     let mut bytes = Vec::new();
-    file.by_ref().take(HEADER_SIZE as u64).read_to_end(&mut bytes)?;
+    file.by_ref().take((HEADER_SIZE + RECORD_SIZE) as u64).read_to_end(&mut bytes)?;
     let mut model = Model { z_up: true, ..Model::default() };
     let mut solids = if is_text(&bytes) {
         bytes.try_reserve_exact(file.limit().try_into()?).context("there is not enough memory")?;
         file.read_to_end(&mut bytes)?;
         read_text(&text::decode(&bytes), &mut model)?
     } else {
-        vec![read_binary(&bytes, file, length, &mut model)?]
+        let (header, first) =
+            bytes.split_at_checked(HEADER_SIZE).context("the file is cut short")?;
+        vec![read_binary(header, first.chain(file), length, &mut model)?]
     };
     drop(bytes);
     solids.retain(|solid| !solid.positions.is_empty());
@@ -54,10 +56,10 @@ pub(super) fn load(folder: &Folder) -> Result<Model> {
 }
 
 /// Many binary files also begin with `solid`. But the last byte of any count within the limit is a
-/// control character.
-fn is_text(header: &[u8]) -> bool {
+/// control character; and after a wrong count, a record is all but sure to hold one.
+fn is_text(start: &[u8]) -> bool {
     let is_binary = |it: char| it.is_ascii_control() && !it.is_ascii_whitespace();
-    !encoding_rs::UTF_8.decode(header).0.contains(is_binary)
+    !encoding_rs::UTF_8.decode(start).0.contains(is_binary)
 }
 
 fn original(Solid { name, positions, colors }: Solid, folder: &Folder) -> Result<Original> {
@@ -101,8 +103,7 @@ fn read_binary(
 
 /// Writers that stream leave the count at zero, or stale; others add bytes at the end.
 fn triangle_count(header: &[u8], length: u64, warnings: &mut Vec<String>) -> Result<usize> {
-    let count = header.get(80..).and_then(<[u8]>::first_chunk).context("the file is cut short")?;
-    let declared = u64::from(u32::from_le_bytes(*count));
+    let declared = u64::from(u32::from_le_bytes(header[80..].try_into()?));
     let body = length - HEADER_SIZE as u64;
     let (held, spare) = (body / RECORD_SIZE as u64, body % RECORD_SIZE as u64);
     let mismatch = format!("its header says {declared} triangles, and it holds {held}");

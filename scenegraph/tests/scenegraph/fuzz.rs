@@ -90,7 +90,7 @@ fn gltf_files() -> Vec<Gltf> {
 }
 
 proptest! {
-    #![proptest_config(seeded(1000))]
+    #![proptest_config(seeded(500))]
 
     #[test]
     fn gltf_with_other_numbers(

@@ -153,3 +153,12 @@ fn a_file_past_the_limit_is_refused_unread() {
     std::fs::File::options().write(true).open(&path).unwrap().set_len(5 << 30).unwrap();
     assert_refused(Library::load(path), "bytes in its files; the limit is");
 }
+
+#[test]
+fn a_model_in_memory_reads_no_files() {
+    let file = Gltf::triangle();
+    let folder = write_all(&[("a.bin", &file.buffer)]);
+    let name = folder.path().join("model.gltf");
+    assert_triangle(Library::from_bytes(&name, &file.glb()));
+    assert_refused(Library::from_bytes(&name, &file.with_buffer_at("a.bin")), "may read no files");
+}

@@ -1,7 +1,8 @@
 //! The loaders and the walk, against answers worked out by other means.
 
+#[cfg(any(feature = "draco", feature = "meshopt"))]
 mod compression;
-#[cfg(all(feature = "obj", feature = "ply", feature = "stl"))]
+#[cfg(all(feature = "draco", feature = "obj", feature = "ply", feature = "stl"))]
 mod fuzz;
 mod gltf_animation;
 mod gltf_errors;

@@ -23,8 +23,16 @@ pub fn read(file: &Container, tree: &Tree, omissions: &mut Omissions) -> Result<
     let accessors = accessors.into_iter().filter_map(|index| document.accessors.0.get(index));
     limits::KEYS.check(accessors.map(|accessor| accessor.count.into()))?;
 
-    let mut reader =
-        Reader { file, tree, omissions, times: HashMap::new(), values: HashMap::new() };
+    let target_count =
+        |mesh: &schema::Mesh| mesh.primitives.iter().map(|it| it.targets.len()).max().unwrap_or(0);
+    let mut reader = Reader {
+        file,
+        tree,
+        omissions,
+        target_counts: document.meshes.0.iter().map(target_count).collect(),
+        times: HashMap::new(),
+        values: HashMap::new(),
+    };
     let clip = |index| document.animations.read(index, |animation| reader.clip(animation));
     (0..document.animations.0.len()).map(clip).collect()
 }
@@ -34,6 +42,8 @@ struct Reader<'a> {
     file: &'a Container<'a>,
     tree: &'a Tree<'a>,
     omissions: &'a mut Omissions,
+    /// How many morph targets each mesh has.
+    target_counts: Vec<usize>,
     times: HashMap<usize, Arc<[f32]>>,
     values: HashMap<usize, Arc<[f32]>>,
 }
@@ -65,10 +75,9 @@ impl Reader<'_> {
             Path::Rotation => (Property::Rotation, 4),
             Path::Scale => (Property::Scale, 3),
             Path::Weights | Path::Foreign => {
-                let meshes = &self.file.document.meshes.0;
-                let mesh = self.tree.nodes[place].mesh.and_then(|mesh| meshes.get(mesh));
-                let primitives = mesh.into_iter().flat_map(|mesh| &mesh.primitives);
-                (Property::Weights, primitives.map(|it| it.targets.len()).max().unwrap_or(0))
+                let count =
+                    self.tree.nodes[place].mesh.and_then(|mesh| self.target_counts.get(mesh));
+                (Property::Weights, count.copied().unwrap_or(0))
             }
         };
         Ok((width > 0).then_some((place, property, width)))
