@@ -1,8 +1,13 @@
 //! How the time and the memory of loading grow with ten times the file, for every format.
+//!
+//! Each load has a process of its own, as a command's does. Within one process, the allocator would
+//! hand a small model pages that it had kept, and fetch a large one's from the system every time.
 
 mod files;
 
+use std::env;
 use std::path::Path;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use cerium_scenegraph::Library;
@@ -14,24 +19,34 @@ static HEAP: PeakAlloc = PeakAlloc;
 
 /// Squares along the sides of the two sheets, which have 100,000 and 1,000,000 triangles.
 const SIDES: [u32; 2] = [224, 708];
+/// Tells a child process which file to load.
+const MODEL: &str = "CERIUM_BENCH_MODEL";
 const RUNS: usize = 3;
 const MOST_GROWTH: f64 = 13.0;
 
-/// The least milliseconds of several runs, and the peak of the heap in megabytes.
+/// Loads a file, and prints the milliseconds that it took and the heap's peak in megabytes.
+fn measure(path: &str) {
+    let start = Instant::now();
+    let library = Library::load(path).unwrap();
+    let time = start.elapsed().as_secs_f64() * 1e3;
+    assert!(library.warnings().is_empty(), "{:?}", library.warnings());
+    println!("{}", serde_json::json!([time, HEAP.peak_usage() as f64 / 1e6]));
+}
+
+/// The cost of the fastest of several runs.
 fn cost(path: &Path) -> [f64; 2] {
-    let before = HEAP.current_usage();
-    HEAP.reset_peak_usage();
-    let run = |_| {
-        let start = Instant::now();
-        let library = Library::load(path).unwrap();
-        assert!(library.warnings().is_empty(), "{:?}", library.warnings());
-        start.elapsed().as_secs_f64() * 1e3
+    let run = |_| -> [f64; 2] {
+        let mut child = Command::new(env::current_exe().unwrap());
+        let output = child.env(MODEL, path).stderr(Stdio::inherit()).output().unwrap();
+        serde_json::from_slice(&output.stdout).unwrap()
     };
-    let time = (0..RUNS).map(run).fold(f64::INFINITY, f64::min);
-    [time, (HEAP.peak_usage() - before) as f64 / 1e6]
+    (0..RUNS).map(run).min_by(|a, b| a[0].total_cmp(&b[0])).unwrap()
 }
 
 fn main() {
+    if let Ok(path) = env::var(MODEL) {
+        return measure(&path);
+    }
     let folder = tempfile::tempdir().unwrap();
     let sheets = SIDES.map(Sheet::new);
     println!(

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use cerium_rendering::Material;
 
-/// Light enough to read as white plastic, and dark enough to stand out from a white page.
-const GREY: [f32; 4] = [0.55, 0.55, 0.55, 1.0];
+/// Light grey once it is lit, yet dark enough to stand out from a pale page.
+const GREY: [f32; 4] = [0.38, 0.38, 0.38, 1.0];
 
 /// A slightly glossy surface, which shows its shape. It is grey unless something else colours it.
 ///

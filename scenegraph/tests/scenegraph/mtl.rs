@@ -32,7 +32,7 @@ fn a_model_without_materials_is_two_sided_glossy_grey() {
     let list = drawn(load("model.obj", FACE));
     let Material { color: [red, green, blue, _], two_sided, metallic, roughness, .. } =
         *material(&list, 0);
-    assert!(red == green && green == blue && (0.4..0.8).contains(&red));
+    assert!(red == green && green == blue && (0.3..0.8).contains(&red));
     assert!(two_sided && metallic == 0.0 && roughness < 0.7);
 }
 
