@@ -7,7 +7,10 @@ use std::io::Cursor;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use cerium_rendering::Texture;
-use image::{DynamicImage, ImageFormat, ImageReader, RgbImage};
+use image::{
+    ColorType, DynamicImage, ImageBuffer, ImageDecoder, ImageFormat, ImageReader, ImageResult,
+    Pixel, Rgb, Rgba,
+};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::options::DecoderOptions;
@@ -54,15 +57,20 @@ impl ImageFile<'_> {
     }
 
     /// Decodes it to one byte a channel. Its [size](Self::texels) must have been checked.
-    pub fn decode(&self) -> Result<DynamicImage> {
+    ///
+    /// It may take the memory of `spare`: fresh pages from the system cost a third as much as decoding.
+    pub fn decode(&self, spare: Vec<u8>) -> Result<DynamicImage> {
         let decoded = || match self.format()? {
             ImageFormat::Jpeg => {
                 let mut decoder = self.jpeg();
                 let (width, height) = jpeg_size(&mut decoder)?;
-                let image = RgbImage::from_raw(width, height, decoder.decode().map_err(damaged)?);
-                image.map(Into::into).ok_or_else(|| damaged("it has too few pixels"))
+                let mut image = blank::<Rgb<u8>>((width, height), spare);
+                decoder.decode_into(&mut image).map_err(damaged)?;
+                Ok(image.into())
             }
-            format => self.reader(format).decode().map_err(damaged),
+            format => {
+                self.reader(format).into_decoder().and_then(|it| read(it, spare)).map_err(damaged)
+            }
         };
         let image = decoded().with_context(|| self.label.clone())?;
         let is_deep = image.color().bytes_per_pixel() > image.color().channel_count();
@@ -120,6 +128,31 @@ fn format(bytes: &[u8]) -> Option<ImageFormat> {
         (_, [_, 0 | 1, 1..=3 | 9..=11, ..]) => Some(ImageFormat::Tga),
         _ => None,
     }
+}
+
+fn read(decoder: impl ImageDecoder, spare: Vec<u8>) -> ImageResult<DynamicImage> {
+    match decoder.color_type() {
+        ColorType::Rgb8 => {
+            let mut image = blank::<Rgb<u8>>(decoder.dimensions(), spare);
+            decoder.read_image(&mut image).map(|()| image.into())
+        }
+        ColorType::Rgba8 => {
+            let mut image = blank::<Rgba<u8>>(decoder.dimensions(), spare);
+            decoder.read_image(&mut image).map(|()| image.into())
+        }
+        _ => DynamicImage::from_decoder(decoder),
+    }
+}
+
+/// An image of zeros, in the memory of `spare` if that is enough.
+fn blank<P: Pixel<Subpixel = u8>>(
+    (width, height): (u32, u32),
+    mut spare: Vec<u8>,
+) -> ImageBuffer<P, Vec<u8>> {
+    let length = width as usize * height as usize * usize::from(P::CHANNEL_COUNT);
+    spare.truncate(length);
+    spare.fill(0);
+    ImageBuffer::from_raw(width, height, spare).unwrap_or_else(|| ImageBuffer::new(width, height))
 }
 
 fn jpeg_size(decoder: &mut JpegDecoder<ZCursor<&[u8]>>) -> Result<(u32, u32)> {

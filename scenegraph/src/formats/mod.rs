@@ -122,7 +122,7 @@ pub(crate) fn load_image(path: &Path) -> Result<image::DynamicImage> {
     let bytes = Folder::of(path, None)?.read_model()?;
     let file = images::ImageFile { bytes: bytes.into(), label: "the image".to_owned() };
     limits::TEXELS.check([file.texels()?])?;
-    file.decode()
+    file.decode(Vec::new())
 }
 
 /// Maps `items` in parallel. Of several errors it returns the first, not the soonest, so that a bad

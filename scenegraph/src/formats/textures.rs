@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
+use std::mem::take;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -72,7 +73,8 @@ pub(super) fn build<K: Copy + Ord + Hash + Send + Sync>(
     let bytes = |job: &Job<K>| job.picture.keys().map(|key| files[&key].bytes.len() as u64).sum();
     let mut order: Vec<usize> = (0..jobs.len()).collect();
     order.sort_by_key(|&at| Reverse(texels[at].saturating_add(bytes(&jobs[at]))));
-    let done = order.into_iter().par_bridge().map(|at| (at, jobs[at].run(files, options)));
+    let run = |spare: &mut _, at: usize| (at, jobs[at].run(files, options, spare));
+    let done = order.into_iter().par_bridge().map_init(Vec::new, run);
     let mut textures = Textures::new();
     for built in done.collect::<BTreeMap<_, _>>().into_values() {
         textures.extend(built?);
@@ -81,20 +83,24 @@ pub(super) fn build<K: Copy + Ord + Hash + Send + Sync>(
 }
 
 impl<K: Copy + Ord + Send + Sync> Job<K> {
+    /// Its image's memory is left in `spare`, for this thread's next job.
     fn run(
         &self,
         files: &BTreeMap<K, ImageFile>,
         options: LoadOptions,
+        spare: &mut Vec<u8>,
     ) -> Result<Vec<(Request<K>, Arc<Texture>)>> {
-        let image = self.picture.decode(|key| files[&key].decode())?;
+        let image = self.picture.decode(|key| files[&key].decode(take(spare)))?;
         let (size, most) = (image.dimensions().into(), options.texture_side);
-        try_map(&self.requests, |&request| {
+        let textures = try_map(&self.requests, |&request| {
             let mipmap = options.tapestry.map_or(request.sampler.mipmap, Mipmap::Fixed);
             let sampler = Sampler { mipmap, ..request.sampler };
             let texture =
                 Texture::reduced(size, image.as_bytes(), request.encoding, sampler, most)?;
             Ok((request, Arc::new(texture)))
-        })
+        });
+        *spare = image.into_bytes();
+        textures
     }
 }
 
@@ -107,14 +113,14 @@ impl<K: Copy> Picture<K> {
         first.into_iter().chain([second])
     }
 
-    fn decode(self, decode: impl Fn(K) -> Result<DynamicImage>) -> Result<DynamicImage> {
+    fn decode(self, mut decode: impl FnMut(K) -> Result<DynamicImage>) -> Result<DynamicImage> {
         Ok(match self {
             Self::Image(key) => decode(key)?,
             Self::Bumps(key) => Some(decode(key)?)
                 .filter(holds_normals)
                 .unwrap_or_else(|| RgbImage::from_pixel(1, 1, Rgb([128, 128, 255])).into()),
             Self::Merged { base, insert, channel } => {
-                merge(base.map(&decode).transpose()?, decode(insert)?, channel).into()
+                merge(base.map(&mut decode).transpose()?, decode(insert)?, channel).into()
             }
         })
     }
