@@ -31,26 +31,31 @@ impl HeightMap {
                 *height += knots.between(corner.as_vec2(), spacing);
             }
         }
-        Self(heights.into_iter().map(|height| height.max(0.0)).collect())
+        Self(heights)
     }
 
-    fn at(&self, corner: IVec2) -> f32 {
+    fn rock_at(&self, corner: IVec2) -> f32 {
         let corner = corner.rem_euclid(IVec2::splat(SIDE));
         self.0[(corner.y * SIDE + corner.x) as usize]
     }
 
-    /// A smooth blend of the four corners around `cell` that are multiples of `spacing`.
+    /// The height of the land, or of the sea over it.
+    fn at(&self, corner: IVec2) -> f32 {
+        self.rock_at(corner).max(0.0)
+    }
+
+    /// A smooth blend of the rock at the four corners around `cell` that are multiples of `spacing`.
     fn between(&self, cell: Vec2, spacing: i32) -> f32 {
         let place = cell / spacing as f32;
         let share = place - place.floor();
         let share = share * share * (3.0 - 2.0 * share);
-        let at = |x, y| self.at((place.floor().as_ivec2() + ivec2(x, y)) * spacing);
+        let at = |x, y| self.rock_at((place.floor().as_ivec2() + ivec2(x, y)) * spacing);
         let row = |y| at(0, y) + (at(1, y) - at(0, y)) * share.x;
         row(0) + (row(1) - row(0)) * share.y
     }
 
     fn under(&self, position: Vec3) -> f32 {
-        self.between(position.xz() / CELL, 1)
+        self.between(position.xz() / CELL, 1).max(0.0)
     }
 
     fn normal(&self, corner: IVec2) -> Vec3 {
@@ -58,17 +63,19 @@ impl HeightMap {
         vec3(drop(IVec2::X), 2.0 * CELL, drop(IVec2::Y)).normalize()
     }
 
-    /// Sea, sand, grass, rock or snow, in linear light.
+    /// Deep sea under shallows, sand, grass, rock and snow, in linear light.
     fn color(&self, corner: IVec2) -> [f32; 4] {
-        let color = match (self.at(corner), self.normal(corner).y) {
-            (..=0.0, _) => vec3(0.03, 0.16, 0.36),
-            (..6.0, _) => vec3(0.66, 0.56, 0.33),
-            (190.0.., 0.75..) => Vec3::ONE,
-            (height, upness) => {
-                let bareness = (height / 220.0 + 3.0 * (0.85 - upness)).clamp(0.0, 1.0);
-                vec3(0.09, 0.28, 0.05).lerp(vec3(0.30, 0.25, 0.20), bareness)
-            }
-        };
+        let (height, steepness) = (self.rock_at(corner), 1.0 - self.normal(corner).y);
+        let layers = [
+            (vec3(0.10, 0.42, 0.50), 1.0 + height / 40.0),
+            (vec3(0.66, 0.56, 0.33), 0.5 + height / 10.0),
+            (vec3(0.09, 0.28, 0.05), height / 14.0 - 0.3),
+            (vec3(0.30, 0.25, 0.20), height / 220.0 + 3.0 * steepness - 0.45),
+            (Vec3::ONE, (height - 170.0) / 30.0 - 3.0 * steepness),
+        ];
+        let cover =
+            |below: Vec3, (color, share): (Vec3, f32)| below.lerp(color, share.clamp(0.0, 1.0));
+        let color = layers.into_iter().fold(vec3(0.03, 0.16, 0.36), cover);
         color.extend(1.0).into()
     }
 

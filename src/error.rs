@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
+use crate::output::printable;
 use crate::{rendering, scenegraph, taskmanager};
 
 /// A result whose error may come from any part of Cerium.
@@ -57,6 +58,6 @@ impl From<Error> for scenegraph::Error {
 
 impl fmt::Debug for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Display::fmt(self, formatter)
+        formatter.write_str(&printable(&self.to_string()))
     }
 }

@@ -44,7 +44,6 @@ pub mod game;
 pub mod input;
 #[cfg(feature = "game")]
 pub mod options;
-#[cfg(feature = "output")]
 pub mod output;
 
 pub use cerium_rendering as rendering;

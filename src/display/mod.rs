@@ -47,6 +47,11 @@ pub(crate) trait Display {
     /// Shows the frame that has been out longest.
     fn present(&mut self, frame: Frame<'static>) -> io::Result<()>;
 
+    /// Waits until the last frame that was presented is on the screen.
+    fn wait_for_screen(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+
     /// How long it has kept the caller waiting for the screen's refresh since the last call.
     fn take_time_waited(&mut self) -> Duration {
         Duration::ZERO

@@ -92,13 +92,22 @@ impl<'s, 'a> Session<'s, 'a> {
     }
 
     fn rest(&mut self) -> Result<()> {
-        if !self.pacer.time_to_spare(Instant::now()).is_zero() {
+        if self.is_ahead() {
             self.finish_drawing()?;
-            let spare = self.pacer.time_to_spare(Instant::now());
-            self.stage.overlay.note_sleep(spare);
-            thread::sleep(spare);
+        }
+        if self.is_ahead() {
+            let start = Instant::now();
+            // Waiting now, and not with the next frame ready, gives that frame fresher input.
+            self.display.wait_for_screen().map_err(|cause| self.lost(cause))?;
+            self.pacer.excuse(self.display.take_time_waited(), Instant::now());
+            thread::sleep(self.pacer.time_to_spare(Instant::now()));
+            self.stage.overlay.note_sleep(start.elapsed());
         }
         Ok(())
+    }
+
+    fn is_ahead(&self) -> bool {
+        !self.pacer.time_to_spare(Instant::now()).is_zero()
     }
 
     /// The game's time stands still while nobody can see it.

@@ -1,9 +1,13 @@
 //! What a program hands to its user: files, pictures and messages.
 
+#[cfg(feature = "output")]
 mod file;
+#[cfg(feature = "output")]
 mod picture;
 
+#[cfg(feature = "output")]
 pub use file::OutputFile;
+#[cfg(feature = "output")]
 pub use picture::{Picture, encode_png};
 
 /// `text` with its control characters spelled out. Names come from strangers' files, and must not

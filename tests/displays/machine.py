@@ -56,16 +56,13 @@ class Machine:
         devices, kernel_arguments, modules = SCREENS[screen]
         kernel = Path(os.environ["CERIUM_KERNEL"])
         self._pack(kernel, ["evdev", "psmouse", *modules], files)
-        self.qemu = subprocess.Popen(
-            ["qemu-system-x86_64", "-accel", accelerator, "-cpu", "max", "-smp", "2", "-m", "1024"]
-            + ["-nic", "none", "-display", "none", "-vga", "none", *devices.split(), "-no-reboot"]
-            + ["-machine", "vmport=off", "-serial", "stdio"]
-            + ["-monitor", f"unix:{self.folder}/monitor,server,nowait"]
-            + ["-kernel", next(kernel.glob("boot/vmlinuz-*")), "-initrd", self.folder / "initrd"]
-            + ["-append", f"console=ttyS0 loglevel=1 panic=-1 {kernel_arguments}"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-        )
+        command = f"""qemu-system-x86_64 -accel {accelerator} -cpu max -smp 2 -m 1024 -no-reboot
+            -machine vmport=off -nic none -display none -vga none {devices} -serial stdio
+            -monitor unix:monitor,server,nowait -initrd initrd""".split()
+        command += ["-kernel", next(kernel.glob("boot/vmlinuz-*"))]
+        command += ["-append", f"console=ttyS0 loglevel=1 panic=-1 {kernel_arguments}"]
+        pipe = subprocess.PIPE
+        self.qemu = subprocess.Popen(command, cwd=self.folder, stdin=pipe, stdout=pipe)
         self.monitor_socket = socket.socket(socket.AF_UNIX)
         try:
             self._read_serial(r"ready\n")
@@ -96,7 +93,8 @@ class Machine:
         command = shlex.join([str(self.program), *arguments])
         if user:
             command = shlex.join(["su", user, "-c", command])
-        script = f"sh -c 'echo $$ >/tmp/pid; exec \"$@\"' - {command} 2>/tmp/errors; echo $? >/tmp/status"
+        noting_pid = f"sh -c 'echo $$ >/tmp/pid; exec \"$@\"' - {command}"
+        script = f"{noting_pid} 2>/tmp/errors; echo $? >/tmp/status"
         self.shell("rm -f /tmp/status /tmp/pid")
         self.shell(f"(setsid -c sh -c {shlex.quote(script)} <>/dev/tty1 >&0 &)")
 
@@ -128,11 +126,11 @@ class Machine:
             shutil.copy(next(kernel.rglob(f"{name}.ko")), root / "modules" / name)
         libraries = subprocess.run(["ldd", self.program], capture_output=True, text=True).stdout
         for path in [self.program, *files, *re.findall(r"(/\S+) \(0x", libraries)]:
-            copy = root / os.path.abspath(path).lstrip("/")
+            copy = root / Path(path).absolute().relative_to("/")
             copy.parent.mkdir(parents=True, exist_ok=True)
-            (shutil.copytree if os.path.isdir(path) else shutil.copy)(path, copy)
+            (shutil.copytree if Path(path).is_dir() else shutil.copy)(path, copy)
         load_modules = "\n".join(f"insmod /modules/{module}" for module in modules)
-        init = INIT.format(load_modules=load_modules, folder=shlex.quote(os.getcwd()))
+        init = INIT.format(load_modules=load_modules, folder=shlex.quote(str(Path.cwd())))
         (root / "init").write_text(init)
         (root / "init").chmod(0o755)
         subprocess.run(
@@ -192,7 +190,7 @@ def main():
         "shot": lambda text: machine.screen().save(text),
         "shell": lambda text: print(machine.shell(text), end=""),
         "monitor": machine.monitor,
-        "wait": lambda _: print("status %d\n%s" % machine.wait(), end=""),
+        "wait": lambda _: print("status {}\n{}".format(*machine.wait()), end=""),
     }
     try:
         machine.start(*options.arguments)

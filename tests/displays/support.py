@@ -10,7 +10,11 @@ from pathlib import Path
 from PIL import Image
 
 PROBE = os.environ["CERIUM_PROBE"]
-TIMEOUT = 60
+TIMEOUT = 20
+
+
+def size_option(size):
+    return ["--size", "{}x{}".format(*size)]
 
 
 @cache
@@ -19,7 +23,7 @@ def replayed(replay, size=None):
     with tempfile.TemporaryDirectory() as folder:
         steps, picture = Path(folder, "steps"), Path(folder, "last.png")
         steps.write_text(replay)
-        options = ["--size", "%dx%d" % size] if size else []
+        options = size_option(size) if size else []
         subprocess.run(
             [PROBE, "--display", "none", "--replay", steps, "--screenshot", picture, *options],
             check=True,

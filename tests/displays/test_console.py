@@ -122,6 +122,12 @@ class Bits32(OnMachine):
                 self.machine.press("ctrl-c")
                 self.assert_ends(130)
 
+    def test_a_full_disk_is_an_error_that_leaves_no_file(self):
+        self.machine.shell("mkdir /small; mount -t tmpfs -o size=4k none /small")
+        self.machine.start("--display", "fbdev", "--frames", "2", "--screenshot", "/small/x.png")
+        self.assertIn("cannot write /small/x.png: No space left", self.assert_ends(1))
+        self.assertEqual(self.machine.shell("ls -A /small"), "")
+
     def test_a_user_outside_the_groups_is_told_which_to_join(self):
         self.machine.shell(
             "mkdir -p /etc; echo 'player:x:1000:1000::/:/bin/sh' >/etc/passwd; chmod 666 /dev/tty"
@@ -138,7 +144,7 @@ class Flipping(OnMachine):
     def test_fbdev_flips_between_two_pages(self):
         self.start("fbdev")
         for offset in ["0,480", "0,0"]:
-            wait_until(lambda: self.framebuffer("pan") == offset, f"it pans to {offset}")
+            wait_until(lambda to=offset: self.framebuffer("pan") == to, f"it pans to {offset}")
         self.machine.press("esc")
         self.assertEqual(self.machine.wait(), (0, ""))
         self.check_picture_and_key("fbdev")

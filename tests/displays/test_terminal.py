@@ -11,7 +11,7 @@ import unittest
 
 import pyte
 from PIL import Image
-from support import PROBE, TIMEOUT, offscreen, wait_to_show, wait_until
+from support import PROBE, TIMEOUT, offscreen, size_option, wait_to_show, wait_until
 
 SIZE = (60, 40)
 LEAVE_ALTERNATE_SCREEN = b"\x1b[?1049l"
@@ -21,7 +21,7 @@ class Terminal(unittest.TestCase):
     def start(self, *options):
         self.master, self.device = os.openpty()
         self.addCleanup(os.close, self.device)
-        self.master = self.enterContext(open(self.master, "r+b", buffering=0))
+        self.master = self.enterContext(os.fdopen(self.master, "r+b", buffering=0))
         self.screen, self.received = pyte.Screen(1, 1), b""
         self.emulator = pyte.ByteStream(self.screen)
         self.resize(SIZE)
@@ -35,7 +35,7 @@ class Terminal(unittest.TestCase):
         self.addCleanup(self.game.kill)
 
     def start_showing(self):
-        self.start("--size", "%dx%d" % SIZE)
+        self.start(*size_option(SIZE))
         wait_to_show(self.picture, offscreen(SIZE))
 
     def resize(self, size):
@@ -84,7 +84,9 @@ class Terminal(unittest.TestCase):
         for columns, rows in [(60, 20), (72, 15)]:
             self.resize((columns, 2 * rows))
             size = f"{4 * columns}x{8 * rows}"
-            wait_until(lambda: self.read() or size in self.screen.display[1], f"it draws {size}")
+            wait_until(
+                lambda size=size: self.read() or size in self.screen.display[1], f"it draws {size}"
+            )
 
     def test_it_is_restored_however_the_game_ends(self):
         for keys, status in [(b"\x03", -signal.SIGINT), (b"v", 3), (b"q", -signal.SIGABRT)]:

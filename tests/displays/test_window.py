@@ -6,7 +6,7 @@ import subprocess
 import unittest
 
 from PIL import ImageGrab
-from support import TIMEOUT, offscreen, wait_to_show
+from support import TIMEOUT, offscreen, size_option, wait_to_show
 
 PROBE_WITH_SDL = os.environ["CERIUM_PROBE_WITH_SDL"]
 SIZE = (320, 240)
@@ -18,7 +18,7 @@ class Window(unittest.TestCase):
         self.server = self.launch(server, stdout=subprocess.PIPE)
         self.display = ":" + self.server.stdout.readline().strip()
         self.game = self.launch(
-            [PROBE_WITH_SDL, "--size", "%dx%d" % SIZE],
+            [PROBE_WITH_SDL, *size_option(SIZE)],
             env={"DISPLAY": self.display},
             stderr=subprocess.PIPE,
         )

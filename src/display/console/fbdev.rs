@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::layout::{Encoding, Layout};
 use super::open_device;
@@ -24,6 +25,8 @@ struct Framebuffer {
     tops: Vec<u32>,
     /// DRM's emulation of fbdev waits for the refresh as it pans. Other drivers must be asked to.
     pan_waits: bool,
+    /// Whether another virtual terminal has the screen.
+    is_released: AtomicBool,
 }
 
 pub fn open(size: Option<Size>) -> io::Result<Swapchain> {
@@ -31,8 +34,9 @@ pub fn open(size: Option<Size>) -> io::Result<Swapchain> {
     let device = open_device(&path, "video")?;
     let not_a_framebuffer = |_| io::Error::other(format!("{} is no framebuffer", path.display()));
     let original = sys::FBIOGET_VSCREENINFO.get(&device).map_err(not_a_framebuffer)?;
+    let (tops, pan_waits, is_released) = Default::default();
     let mut framebuffer =
-        Framebuffer { device, original, mode: original, tops: Vec::new(), pan_waits: false };
+        Framebuffer { device, original, mode: original, tops, pan_waits, is_released };
     let fixed = framebuffer.make_room_for_pages()?;
 
     let Framebuffer { device, mode, tops, .. } = &framebuffer;
@@ -87,7 +91,13 @@ impl Framebuffer {
 
 impl Scanout for Framebuffer {
     fn acquire(&self, page: usize) -> io::Result<()> {
+        self.is_released.store(false, Ordering::Relaxed);
         self.set_mode(self.mode_at(page))
+    }
+
+    fn release(&self) -> io::Result<()> {
+        let was_released = self.is_released.swap(true, Ordering::Relaxed);
+        if was_released { Ok(()) } else { self.set_mode(self.original) }
     }
 
     fn flip(&self, page: usize) -> io::Result<()> {
@@ -103,7 +113,7 @@ impl Scanout for Framebuffer {
 impl Drop for Framebuffer {
     fn drop(&mut self) {
         // It fails only if the device has gone.
-        let _ = self.set_mode(self.original);
+        let _ = self.release();
     }
 }
 

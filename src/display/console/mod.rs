@@ -125,6 +125,10 @@ impl Display for Console {
         Ok(())
     }
 
+    fn wait_for_screen(&mut self) -> io::Result<()> {
+        self.swapchain.finish_flip()
+    }
+
     fn take_time_waited(&mut self) -> Duration {
         self.swapchain.take_time_waited()
     }

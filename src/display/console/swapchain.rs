@@ -27,9 +27,7 @@ pub trait Scanout: Send + Sync {
     fn flip(&self, page: usize) -> io::Result<()>;
 
     /// Lets another virtual terminal have the screen.
-    fn release(&self) -> io::Result<()> {
-        Ok(())
-    }
+    fn release(&self) -> io::Result<()>;
 }
 
 pub struct Swapchain {
@@ -117,7 +115,7 @@ impl Swapchain {
         (0..self.pages.len()).find(|page| is_hidden(*page) && !self.lent.contains(page))
     }
 
-    fn finish_flip(&mut self) -> io::Result<()> {
+    pub fn finish_flip(&mut self) -> io::Result<()> {
         if let Some((page, flip)) = self.flipping.take() {
             let start = Instant::now();
             flip.join().map_err(|_| io::Error::other("a page flip panicked"))??;
@@ -148,6 +146,10 @@ mod tests {
 
     impl Scanout for Screen {
         fn acquire(&self, _: usize) -> io::Result<()> {
+            Ok(())
+        }
+
+        fn release(&self) -> io::Result<()> {
             Ok(())
         }
 
