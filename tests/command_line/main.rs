@@ -11,3 +11,4 @@ mod models;
 mod pictures;
 mod sandbox;
 mod sequences;
+mod view;

@@ -50,13 +50,14 @@ while read -r line; do eval "$line" </dev/null; echo "finished $?"; done
 class Machine:
     """Boots with `program`, its shared libraries and `files` at the paths that they have here."""
 
-    def __init__(self, screen, program, files=(), accelerator="tcg"):
+    def __init__(self, screen, program, files=()):
         self.folder = Path(tempfile.mkdtemp(prefix="cerium-qemu-"))
         self.program = Path(program).resolve()
         devices, kernel_arguments, modules = SCREENS[screen]
         kernel = Path(os.environ["CERIUM_KERNEL"])
         self._pack(kernel, ["evdev", "psmouse", *modules], files)
-        command = f"""qemu-system-x86_64 -accel {accelerator} -cpu max -smp 2 -m 1024 -no-reboot
+        # Without AVX2: under QEMU 7.2, though on no real processor tried, it changes a few pixels.
+        command = f"""qemu-system-x86_64 -accel tcg -cpu Nehalem -smp 2 -m 1024 -no-reboot
             -machine vmport=off -nic none -display none -vga none {devices} -serial stdio
             -monitor unix:monitor,server,nowait -initrd initrd""".split()
         command += ["-kernel", next(kernel.glob("boot/vmlinuz-*"))]
@@ -175,7 +176,6 @@ def main():
         ".ci/qemu", description=USAGE, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("--screen", choices=SCREENS, default="32", help="bits a pixel, and driver")
-    parser.add_argument("--accel", default="tcg", help="kvm is much faster, where it works")
     parser.add_argument(
         "--file", action="append", default=[], help="a file or folder that the game reads"
     )
@@ -183,7 +183,7 @@ def main():
     parser.add_argument("arguments", nargs=argparse.REMAINDER)
     options = parser.parse_args()
 
-    machine = Machine(options.screen, options.program, options.file, options.accel)
+    machine = Machine(options.screen, options.program, options.file)
     actions = {
         "key": lambda text: machine.press(*text.split()),
         "sleep": lambda text: time.sleep(float(text)),

@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 PROBE = os.environ["CERIUM_PROBE"]
-TIMEOUT = 20
+TIMEOUT = 60
 
 
 def size_option(size):

@@ -20,6 +20,10 @@ class OnMachine(unittest.TestCase):
         cls.machine = Machine(cls.screen, PROBE, ["models", FBSET])
         cls.addClassCleanup(cls.machine.close)
 
+    def tearDown(self):
+        self.machine.shell("[ -s /tmp/status ] || kill $(cat /tmp/pid)")
+        self.machine.wait()
+
     def start(self, display, *options):
         self.machine.start("--display", display, *options)
         wait_to_show(self.machine.screen, offscreen(self.size), self.bits)

@@ -15,6 +15,7 @@ mod output;
 mod render;
 mod stage;
 mod threads;
+mod view;
 
 use std::process::ExitCode;
 
@@ -39,6 +40,9 @@ enum Command {
     /// Draws pictures of models, and their depth, ids and normals.
     #[command(allow_negative_numbers = true)]
     Render(render::Options),
+    /// Shows a model on any display, to orbit, zoom and pan.
+    #[command(allow_negative_numbers = true)]
+    View(view::Options),
     /// Says what a model holds.
     Info(info::Options),
     /// Writes the names in models as Rust constants.
@@ -64,6 +68,7 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<()> {
     match command {
         Command::Render(options) => render::run(&options),
+        Command::View(options) => view::run(&options),
         Command::Info(options) => info::run(&options),
         Command::Ids(options) => ids::run(&options),
         Command::Bench(options) => bench::run(&options),
