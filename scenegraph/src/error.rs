@@ -70,6 +70,7 @@ pub(crate) fn nearest<'a>(wanted: &str, names: impl Iterator<Item = &'a str>) ->
     let mut ranked: Vec<_> =
         names.map(|name| (strsim::jaro_winkler(&wanted, &fold(name)), name)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    ranked.dedup();
     ranked.iter().take(4).map(|(_, name)| (*name).to_owned()).collect()
 }
 

@@ -46,3 +46,7 @@ pub use shape::Shape;
 pub use snapshot::View;
 pub use step::{Behavior, STEP_SECONDS, STEPS_PER_SECOND, Tick};
 pub use tree::NodeId;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/scene-graph.md")]
+struct Manual;

@@ -56,7 +56,8 @@ impl SceneGraph {
     /// Notes what a scene without a camera must keep in view. A step calls this before anything
     /// moves, so that the view does not depend on which step is the first to be drawn.
     pub(crate) fn note_first_bounds(&mut self) {
-        if self.first_bounds.is_none() && self.active_camera().is_none() {
+        if self.first_bounds.is_none() && self.active_camera().is_none() && !self.shapes.is_empty()
+        {
             self.first_bounds = framing::rough_bounds(&self.placed_meshes());
         }
     }

@@ -6,9 +6,10 @@ use cerium_rendering::glam::{Affine3A, Vec3};
 use smallvec::SmallVec;
 
 use super::SceneGraph;
+use crate::error::nearest;
 use crate::model::Original;
 use crate::tree::{Slot, WORLD};
-use crate::{Id, Library, NodeId, Result, Shape};
+use crate::{Error, Id, Library, NodeId, Result, Shape};
 
 impl SceneGraph {
     /// How many nodes there are.
@@ -43,16 +44,16 @@ impl SceneGraph {
         slots.map(|slot| self.tree.id(slot))
     }
 
-    /// The first node in the subtree of `top` that is a copy of an original of this name, such as
+    /// The node in the subtree of `top` that is a copy of an original of this name, such as
     /// one part of a boss.
     pub fn find<'a>(&self, top: NodeId, id: impl Into<Id<'a>>) -> Result<NodeId> {
         self.slot(top)?;
-        let name = id.into().name();
+        let id = id.into();
         let names = || self.subtree(top).filter_map(|node| Some((node, self.name(node)?)));
-        let found = names().find(|(_, other)| *other == name).map(|(node, _)| node);
-        found.ok_or_else(|| crate::Error::UnknownName {
-            name: name.to_owned(),
-            near: crate::error::nearest(name, names().map(|(_, name)| name)),
+        let found = names().filter(|(_, name)| *name == id.name).nth(id.namesake);
+        found.map(|(node, _)| node).ok_or_else(|| Error::UnknownName {
+            name: id.to_string(),
+            near: nearest(id.name, names().map(|(_, name)| name)),
         })
     }
 

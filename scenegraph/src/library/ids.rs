@@ -8,8 +8,8 @@ use super::Library;
 /// Names one original of a [`Library`]. A `&str` stands for the first original of that name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Id<'a> {
-    pub(super) name: &'a str,
-    pub(super) namesake: usize,
+    pub(crate) name: &'a str,
+    pub(crate) namesake: usize,
 }
 
 impl<'a> Id<'a> {

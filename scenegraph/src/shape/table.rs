@@ -97,6 +97,10 @@ impl Shapes {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.known.is_empty()
+    }
+
     #[inline]
     pub fn get(&self, key: ShapeKey) -> &Entry {
         &self.entries[key.0 as usize]

@@ -1,0 +1,124 @@
+//! Clips, skins and morph targets, against the formulas of glTF's specification.
+
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_8};
+
+use cerium_rendering::glam::{Mat4, Vec3};
+use cerium_scenegraph::{NodeId, Playback, SceneGraph};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const QUARTER_TURN: [[f32; 4]; 2] =
+    [[0.0, 0.0, 0.0, 1.0], [0.0, 0.0, FRAC_1_SQRT_2, FRAC_1_SQRT_2]];
+
+/// An animation called `path` that moves that property of `node`, with keys at 1 and 3 seconds.
+fn clip<const N: usize>(
+    file: &mut Gltf,
+    node: usize,
+    path: &str,
+    how: &str,
+    keys: &[[f32; N]],
+) -> Value {
+    let (input, output) = (file.floats(&[[1.0], [3.0]]), file.floats(keys));
+    json!({
+        "name": path,
+        "samplers": [{"input": input, "output": output, "interpolation": how}],
+        "channels": [{"sampler": 0, "target": {"node": node, "path": path}}],
+    })
+}
+
+fn spawn(file: &Gltf) -> (SceneGraph, NodeId) {
+    let mut scene = SceneGraph::new();
+    let root = scene.spawn_model(&file.load());
+    (scene, root)
+}
+
+/// Where the corners of the first triangle are in the world.
+fn corners(scene: &SceneGraph) -> [Vec3; 3] {
+    let list = scene.draw_list(&manager(1), CAMERA).unwrap();
+    let object = list.objects().next().unwrap();
+    let geometry = list.parts.mesh(object.part()).geometry();
+    geometry.triangles[0]
+        .map(|at| object.transform().transform_point3(geometry.positions[at as usize].into()))
+}
+
+fn posed(scene: &mut SceneGraph, animation: usize, seconds: f32) -> [Vec3; 3] {
+    scene.pose(&manager(2), animation, seconds).unwrap();
+    corners(scene)
+}
+
+#[test]
+fn keys_are_interpolated_and_the_rest_is_kept() {
+    let mut file = Gltf::new(json!([{"mesh": 0, "translation": [0, 0, 7], "scale": [2, 2, 2]}]));
+    let line = [[0.0; 3], [8.0, 0.0, 0.0]];
+    let curve = [9.0, 0.0, 4.0, 2.0, 8.0, 9.0].map(|x| [x, 0.0, 0.0]);
+    file.json["animations"] = json!([
+        clip(&mut file, 0, "translation", "STEP", &line),
+        clip(&mut file, 0, "translation", "CUBICSPLINE", &curve),
+        clip(&mut file, 0, "translation", "LINEAR", &line),
+        clip(&mut file, 0, "rotation", "LINEAR", &QUARTER_TURN),
+    ]);
+    let (mut scene, _) = spawn(&file);
+    let cubic = 0.140625 * 2.0 * 4.0 + 0.15625 * 8.0 - 0.046875 * 2.0 * 2.0;
+    for (clip, seconds, x) in
+        [(0, 2.9, 0.0), (0, 3.0, 8.0), (1, 1.5, cubic), (2, 0.0, 0.0), (2, 1.5, 2.0), (2, 9.0, 8.0)]
+    {
+        assert_near(posed(&mut scene, clip, seconds)[1], [x + 2.0, 0.0, 0.0]);
+    }
+    let (sin, cos) = FRAC_PI_8.sin_cos();
+    assert_near(posed(&mut scene, 3, 1.5)[1], [2.0 * cos, 2.0 * sin, 7.0]);
+    scene.pose_all(&manager(1), 3.0).unwrap();
+    assert_near(corners(&scene)[1], [8.0, 2.0, 0.0]);
+    assert!(scene.pose(&manager(1), 4, 0.0).is_err());
+}
+
+/// A triangle with a corner on each of two joints and one between them, and one morph target.
+fn rigged() -> Gltf {
+    let mut file = Gltf::new(json!([
+        {"mesh": 0, "skin": 0, "translation": [50, 50, 50]},
+        {"children": [2], "translation": [0, 0, 1]},
+        {"translation": [0.5, 0, 0]},
+    ]));
+    let joints = file.accessor(&[0, 1, 0, 0].repeat(3), 3, 5121, "VEC4");
+    let weights = file.floats(&[[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.5, 0.5, 0.0, 0.0]]);
+    let unbind = [0.0, -0.5].map(|x| Mat4::from_translation(Vec3::X * x).to_cols_array());
+    file.json["skins"] = json!([{"joints": [1, 2], "inverseBindMatrices": file.floats(&unbind)}]);
+    let target = file.floats(&[[0.0; 3], [4.0, 0.0, 0.0], [0.0; 3]]);
+    file.json["meshes"] = json!([{"weights": [0.25], "primitives": [{
+        "attributes": {"POSITION": 0, "JOINTS_0": joints, "WEIGHTS_0": weights},
+        "targets": [{"POSITION": target}],
+    }]}]);
+    file.json["animations"] = json!([
+        clip(&mut file, 2, "rotation", "LINEAR", &QUARTER_TURN),
+        clip(&mut file, 0, "weights", "LINEAR", &[[0.0], [1.0]]),
+    ]);
+    file
+}
+
+#[test]
+fn a_mesh_is_morphed_then_skinned_then_framed() {
+    let (mut scene, _) = spawn(&rigged());
+    assert_near(corners(&scene)[1], [2.0, 0.0, 1.0]);
+    assert_near(posed(&mut scene, 1, 2.0)[1], [3.0, 0.0, 1.0]);
+    let expected = [[0.0, 0.0, 1.0], [0.5, 1.5, 1.0], [-0.25, 0.25, 1.0]];
+    for (corner, expected) in posed(&mut scene, 0, 3.0).into_iter().zip(expected) {
+        assert_near(corner, expected);
+    }
+    assert_near(scene.bounds().unwrap().max, [0.5, 1.5, 1.0]);
+}
+
+#[test]
+fn copies_play_apart_once_or_in_a_loop() {
+    let (library, mut scene) = (rigged().load(), SceneGraph::new());
+    let [once, looping] = [(); 2].map(|()| scene.spawn_model(&library));
+    scene.play(once, "weights", Playback::Once).unwrap();
+    scene.play(looping, "1", Playback::Loop).unwrap();
+    play(&mut scene, 5 * 60);
+    snapshot(&mut scene, 1.0);
+    assert_near(corners(&scene)[1], [5.0, 0.0, 1.0]);
+    assert_eq!([once, looping].map(|model| scene.is_playing(model)), [false, true]);
+    scene.remove(once);
+    assert_near(corners(&scene)[1], [3.0, 0.0, 1.0]);
+    let message = scene.play(looping, "wait", Playback::Once).unwrap_err().to_string();
+    assert!(message.contains("nearest: \"weights\""), "{message}");
+}
