@@ -41,7 +41,7 @@ pub use input::{Button, Buttons, Input, Mouse};
 pub use library::{AnimationInfo, Id, Library, OriginalInfo, ids_module};
 pub use node::Node;
 pub use random::Random;
-pub use screen::{Anchor, Background, Font, Sprite, Text, load_texture};
+pub use screen::{Anchor, Background, Font, Label, Sprite, Text, load_texture};
 pub use shape::Shape;
 pub use snapshot::View;
 pub use step::{Behavior, STEP_SECONDS, STEPS_PER_SECOND, Tick};

@@ -28,12 +28,21 @@ pub struct View<'a> {
     /// Text to go over everything without being a part of the scene, such as a frame rate. It is
     /// measured in pixels.
     pub captions: &'a [Text],
+    /// Text whose em is fewer pixels than this is not drawn but [listed](SceneGraph::labels), for a
+    /// display that has letters of its own.
+    pub smallest_text: f32,
 }
 
 impl View<'_> {
     /// A frame of this size that shows the scene as it now is, through its own camera.
     pub fn new(width: u32, height: u32) -> Self {
-        Self { size: [width, height], fraction: 1.0, camera: None, captions: &[] }
+        Self {
+            size: [width, height],
+            fraction: 1.0,
+            camera: None,
+            captions: &[],
+            smallest_text: 0.0,
+        }
     }
 }
 
@@ -47,7 +56,7 @@ impl SceneGraph {
         self.bend(manager, fraction)?;
         let camera = view.camera.unwrap_or_else(|| self.present_camera(size.x / size.y, fraction));
         let (mut list, graphics) = self.draw_world(manager, camera, fraction)?;
-        self.draw_screen(&mut list, graphics, &View { fraction, ..*view })?;
+        self.draw_screen(&mut list, graphics, &View { fraction, ..*view });
         Ok(list)
     }
 

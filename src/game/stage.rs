@@ -70,7 +70,9 @@ impl<'a> Stage<'a> {
     pub fn draw_list(&mut self, fraction: f32) -> Result<DrawList> {
         let size = self.size();
         let (camera, caption) = (self.game.camera(fraction), self.overlay.caption(size));
-        let view = View { size: size.into(), fraction, camera, captions: caption.as_slice() };
+        let [width, height] = size.into();
+        let captions = caption.as_slice();
+        let view = View { fraction, camera, captions, ..View::new(width, height) };
         let mut list = self.game.scene().snapshot(&self.manager, &view)?;
         self.game.retouch(&mut list)?;
         self.overlay.note_list(&list, size);

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use cerium_rendering::glam::{UVec2, Vec2};
-use cerium_rendering::{AlphaMode, Encoding, Look, Mipmap, Sampler, Space, Texture, Wrap};
+use cerium_rendering::{AlphaMode, Look, Space, Texture};
 
-use super::stamps::{Canvas, Paint, spanning};
+use super::stamps::{Canvas, Paint, flat_texture, spanning};
 
 /// What fills the frame behind the world. Colours are sRGB.
 #[derive(Clone, Debug)]
@@ -79,7 +79,5 @@ fn gradient(top: [u8; 3], bottom: [u8; 3]) -> Arc<Texture> {
         };
         [mix(0) as u8, mix(1) as u8, mix(2) as u8, 255]
     };
-    let texels: Vec<u8> = (0..256).flat_map(texel).collect();
-    let sampler = Sampler { mipmap: Mipmap::Off, wrap: [Wrap::Clamp; 2], ..Sampler::default() };
-    Arc::new(Texture::new(1, 256, &texels, Encoding::Srgb, sampler).expect("its size is sound"))
+    flat_texture([1, 256], &(0..256).map(texel).collect::<Vec<_>>())
 }

@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use ab_glyph::{Font as _, FontArc, GlyphId};
+use cerium_rendering::Texture;
 use cerium_rendering::glam::{Affine2, Vec2};
-use cerium_rendering::{Encoding, Mipmap, Sampler, Texture, Wrap};
 
-use super::stamps::spanning;
+use super::stamps::{flat_texture, spanning};
 use crate::{Error, Result};
 
 /// A glyph's size and place are rounded to this many parts of a pixel.
@@ -76,28 +76,30 @@ impl Font {
         })
     }
 
-    /// A white texture with the glyph's coverage as its alpha, and where that lies from the glyph's
-    /// origin, in pixels. A glyph without an outline has none.
-    pub(super) fn rasterize(&self, glyph: Glyph) -> Result<Option<(Arc<Texture>, Affine2)>> {
+    /// A texture of one colour with the glyph's coverage as its alpha, and where that lies from
+    /// the glyph's origin, in pixels. A glyph without an outline has none.
+    pub(super) fn rasterize(
+        &self,
+        glyph: Glyph,
+        [red, green, blue]: [u8; 3],
+    ) -> Option<(Arc<Texture>, Affine2)> {
         let em = f32::from(glyph.size) / SUBPIXELS;
         let height = em * self.face.height_unscaled() * self.ems_per_unit();
         let origin = (f32::from(glyph.shift) / SUBPIXELS, 0.0);
-        let outline = self.face.outline_glyph(glyph.id.with_scale_and_position(height, origin));
-        let Some(outline) = outline else { return Ok(None) };
+        let outline = self.face.outline_glyph(glyph.id.with_scale_and_position(height, origin))?;
         let bounds = outline.px_bounds();
         // A clear border keeps the edges smooth when the text is turned.
         let size = Vec2::new(bounds.width(), bounds.height()) + 2.0;
         if !(size.min_element() > 2.0 && size.max_element() <= 4.0 + MAX_EMS * em) {
-            return Ok(None);
+            return None;
         }
         let [width, height] = size.as_uvec2().to_array();
-        let mut texels = vec![[255, 255, 255, 0]; (width * height) as usize];
+        let mut texels = vec![[red, green, blue, 0]; (width * height) as usize];
         outline.draw(|x, y, coverage| {
             texels[((y + 1) * width + x + 1) as usize][3] = (coverage * 255.0 + 0.5) as u8;
         });
-        let sampler = Sampler { mipmap: Mipmap::Off, wrap: [Wrap::Clamp; 2], ..Sampler::default() };
-        let texture = Texture::new(width, height, texels.as_flattened(), Encoding::Srgb, sampler)?;
-        Ok(Some((Arc::new(texture), spanning(Vec2::new(bounds.min.x, bounds.min.y) - 1.0, size))))
+        let top_left = Vec2::new(bounds.min.x, bounds.min.y) - 1.0;
+        Some((flat_texture([width, height], &texels), spanning(top_left, size)))
     }
 
     fn ems_per_unit(&self) -> f32 {

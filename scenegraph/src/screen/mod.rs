@@ -16,13 +16,13 @@ use cerium_rendering::{Camera, DrawList, ObjectChunk};
 
 use crate::tree::Slot;
 use crate::walk::Placed;
-use crate::{Result, SceneGraph, View, lens};
+use crate::{SceneGraph, View, lens};
 pub use background::Background;
 use background::Ramp;
 pub use font::Font;
 pub use sprite::{Sprite, load_texture};
 use stamps::{Canvas, Stamps};
-pub use text::Text;
+pub use text::{Label, Text};
 
 /// A point of the frame that a sprite or text is placed from. The same point of the sprite or text
 /// goes there, so one that is anchored in a corner lies within the frame.
@@ -81,6 +81,7 @@ pub(crate) struct Screen {
     /// How far the background's image has moved, in its own sizes, less whole pairs of them.
     scrolled: Vec2,
     ramp: Ramp,
+    labels: Vec<Label>,
     stamps: Stamps,
 }
 
@@ -108,13 +109,19 @@ impl SceneGraph {
         self.screen.background = background.into();
     }
 
+    /// The text that the latest snapshot found [too small to draw](View::smallest_text), back to
+    /// front.
+    pub fn labels(&self) -> &[Label] {
+        &self.screen.labels
+    }
+
     /// Adds the background, the graphics of these nodes and the view's captions to `list`.
     pub(crate) fn draw_screen(
         &mut self,
         list: &mut DrawList,
         mut graphics: Vec<(Slot, Placed)>,
         view: &View,
-    ) -> Result<()> {
+    ) {
         let size = Vec2::from(view.size.map(|side| side as f32));
         let unit = self
             .screen_height
@@ -123,8 +130,15 @@ impl SceneGraph {
         let scrolled = self.screen.scrolled - self.screen.scroll_per_step() * lag;
         // The list lets go of the table meanwhile, or a new stamp would always have it copied.
         list.parts = Arc::default();
-        let (parts, stamps) = (&mut self.shapes.parts, &mut self.screen.stamps);
-        let mut canvas = Canvas { size, parts, stamps, objects: ObjectChunk::default() };
+        self.screen.labels.clear();
+        let mut canvas = Canvas {
+            size,
+            parts: &mut self.shapes.parts,
+            stamps: &mut self.screen.stamps,
+            objects: ObjectChunk::default(),
+            smallest_text: view.smallest_text,
+            labels: &mut self.screen.labels,
+        };
 
         if let Some(background) = &self.screen.background {
             background.draw(&mut canvas, &mut list.look, &mut self.screen.ramp, scrolled);
@@ -137,20 +151,16 @@ impl SceneGraph {
             let (Graphic::Text(Text { anchor, .. }) | Graphic::Sprite(Sprite { anchor, .. })) =
                 graphic;
             match (graphic, anchor.to_pixels(&world, &list.camera, size, unit)) {
-                (Graphic::Text(text), Some(place)) => text.draw(&mut canvas, place, opacity)?,
+                (Graphic::Text(text), Some(place)) => text.draw(&mut canvas, place, opacity),
                 (Graphic::Sprite(sprite), Some(place)) => sprite.draw(&mut canvas, place, opacity),
                 (_, None) => {}
             }
         }
         for caption in view.captions {
-            caption.draw(
-                &mut canvas,
-                Affine2::from_translation(size * caption.anchor.fraction()),
-                1.0,
-            )?;
+            let place = Affine2::from_translation(size * caption.anchor.fraction());
+            caption.draw(&mut canvas, place, 1.0);
         }
         list.chunks.push(canvas.finish());
         list.parts = Arc::clone(&self.shapes.parts);
-        Ok(())
     }
 }

@@ -8,11 +8,12 @@ use std::sync::{Arc, LazyLock};
 
 use cerium_rendering::glam::{Affine2, Affine3A, Vec2, Vec3A};
 use cerium_rendering::{
-    AlphaMode, Material, Mesh, Object, ObjectChunk, PartId, Parts, Space, Texture,
+    AlphaMode, Encoding, Material, Mesh, Mipmap, Object, ObjectChunk, PartId, Parts, Sampler,
+    Space, Texture, Wrap,
 };
 
 use super::font::{Font, Glyph};
-use crate::Result;
+use crate::Label;
 use crate::shape::rectangle;
 
 /// How many frames an unused glyph is kept for. A score's digits come and go.
@@ -39,12 +40,17 @@ impl Paint<'_> {
         Self { texture: None, region: WHOLE, color, alpha: AlphaMode::Blend, space: Space::Overlay }
     }
 
-    /// Alpha is left to each object, so that fading makes no new stamp.
+    /// Alpha is left to each object, so that fading makes no new stamp. A plain colour becomes a
+    /// texel, since those are exact under any shading, and Lambert's tints are not.
     fn material(&self) -> Arc<Material> {
-        let [red, green, blue, _] = self.color.map(linear);
+        let [red, green, blue, _] = self.color;
+        let (texture, tint) = match self.texture {
+            Some(texture) => (texture.clone(), [red, green, blue, 255].map(linear)),
+            None => (flat_texture([1, 1], &[[red, green, blue, 255]]), [1.0; 4]),
+        };
         Arc::new(Material {
-            color: [red, green, blue, 1.0],
-            texture: self.texture.cloned(),
+            color: tint,
+            texture: Some(texture),
             alpha: self.alpha,
             space: self.space,
             unlit: true,
@@ -93,6 +99,9 @@ pub(super) struct Canvas<'a> {
     pub parts: &'a mut Arc<Parts>,
     pub stamps: &'a mut Stamps,
     pub objects: ObjectChunk,
+    /// In pixels. Smaller text goes among the labels.
+    pub smallest_text: f32,
+    pub labels: &'a mut Vec<Label>,
 }
 
 impl Canvas<'_> {
@@ -125,30 +134,27 @@ impl Canvas<'_> {
     /// Draws a glyph whose origin and pixels `place` takes to the frame's.
     pub fn glyph(
         &mut self,
-        (font, glyph): (&Font, Glyph),
-        paint: [u8; 4],
+        font: &Font,
+        glyph: Glyph,
+        color: [u8; 4],
         place: Affine2,
         opacity: f32,
-    ) -> Result<()> {
-        use std::collections::btree_map::Entry;
-
-        let [color @ .., alpha] = paint;
-        let stamp = match self.stamps.stamps.entry(Key::Glyph { font: font.id(), glyph, color }) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(vacancy) => {
-                let mut stamp = Stamp { part: None, frame: Affine2::IDENTITY, expiry: 0 };
-                if let Some((texture, frame)) = font.rasterize(glyph)? {
+    ) {
+        let [color @ .., alpha] = color;
+        let key = Key::Glyph { font: font.id(), glyph, color };
+        let stamp = self.stamps.stamps.entry(key).or_insert_with(|| {
+            let (part, frame) = font
+                .rasterize(glyph, color)
+                .map(|(texture, frame)| {
                     let material =
-                        Paint { texture: Some(&texture), ..Paint::plain(paint) }.material();
-                    let part = Arc::make_mut(self.parts).add(UNIT_SQUARE.clone(), material);
-                    (stamp.part, stamp.frame) = (Some(part), frame);
-                }
-                vacancy.insert(stamp)
-            }
-        };
+                        Paint { texture: Some(&texture), ..Paint::plain([255; 4]) }.material();
+                    (Arc::make_mut(self.parts).add(UNIT_SQUARE.clone(), material), frame)
+                })
+                .unzip();
+            Stamp { part, frame: frame.unwrap_or_default(), expiry: 0 }
+        });
         stamp.expiry = self.stamps.frame + GLYPH_FRAMES;
         stamp.press(&mut self.objects, self.parts, place, opacity * f32::from(alpha) / 255.0);
-        Ok(())
     }
 
     /// Lets go of the stamps that have expired.
@@ -178,6 +184,13 @@ impl Stamp {
 /// From the unit square to a rectangle.
 pub(super) fn spanning(top_left: Vec2, size: Vec2) -> Affine2 {
     Affine2::from_cols(Vec2::X * size.x, Vec2::Y * size.y, top_left)
+}
+
+/// A texture that is drawn at its own size or larger.
+pub(super) fn flat_texture([width, height]: [u32; 2], texels: &[[u8; 4]]) -> Arc<Texture> {
+    let sampler = Sampler { mipmap: Mipmap::Off, wrap: [Wrap::Clamp; 2], ..Sampler::default() };
+    let texture = Texture::new(width, height, texels.as_flattened(), Encoding::Srgb, sampler);
+    Arc::new(texture.expect("its size is sound"))
 }
 
 /// Undoes the sRGB curve.

@@ -5,7 +5,6 @@ use cerium_rendering::glam::{Affine2, Vec2};
 use super::font::{Glyph, MAX_SIZE, SUBPIXELS};
 use super::stamps::{Canvas, Paint, spanning};
 use super::{Anchor, Font};
-use crate::Result;
 
 /// The room around text on a panel, in ems.
 const MARGIN: f32 = 0.3;
@@ -33,6 +32,19 @@ pub struct Text {
     pub panel: Option<[u8; 4]>,
 }
 
+/// Text that was [too small to draw](crate::View::smallest_text).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    /// What it says.
+    pub string: String,
+    /// sRGB, and alpha with its node's fading.
+    pub color: [u8; 4],
+    /// Where it is in the frame, in pixels.
+    pub place: Vec2,
+    /// Which point of it is there, from (0, 0) at its top left to (1, 1) at its bottom right.
+    pub anchor: Vec2,
+}
+
 impl Text {
     /// White text of size 24 in the built-in font, anchored at the top left.
     pub fn new(string: impl Into<String>) -> Self {
@@ -47,13 +59,23 @@ impl Text {
         }
     }
 
-    pub(super) fn draw(&self, canvas: &mut Canvas, place: Affine2, opacity: f32) -> Result<()> {
+    pub(super) fn draw(&self, canvas: &mut Canvas, place: Affine2, opacity: f32) {
         // The text is laid out in the pixels of its glyphs, which `place` is made to start from.
         let pixels_per_unit = place.matrix2.y_axis.length();
         let wanted = self.size * pixels_per_unit;
         let size = (wanted.min(MAX_SIZE) * SUBPIXELS + 0.5) as u16;
         if size == 0 || !wanted.is_finite() || self.string.is_empty() {
-            return Ok(());
+            return;
+        }
+        if wanted < canvas.smallest_text {
+            let [red, green, blue, alpha] = self.color;
+            canvas.labels.push(Label {
+                string: self.string.clone(),
+                color: [red, green, blue, (f32::from(alpha) * opacity) as u8],
+                place: place.translation,
+                anchor: self.anchor.fraction(),
+            });
+            return;
         }
         let em = f32::from(size) / SUBPIXELS;
         let axes = place.matrix2 / pixels_per_unit * (wanted / MAX_SIZE).max(1.0);
@@ -73,19 +95,16 @@ impl Text {
         let shadow = self.shadow.map(|color| (color, (SHADOW * em).ceil()));
         for (color, offset) in shadow.into_iter().chain([(self.color, 0.0)]) {
             for (row, &(line, own_width)) in lines.iter().enumerate() {
-                let indent = ((width - own_width) * self.anchor.fraction().x).round();
-                let origin = top_left
-                    + margin
-                    + offset
-                    + Vec2::new(indent, ascent + line_height * row as f32);
+                let left = (margin - (own_width + 2.0 * margin) * self.anchor.fraction().x).round();
+                let baseline = top_left.y + margin + ascent + line_height * row as f32;
+                let origin = Vec2::new(left, baseline) + offset;
                 for (id, [start, _]) in self.font.set(line) {
                     let x = (start * em * SUBPIXELS).round() / SUBPIXELS;
                     let glyph = Glyph { id, size, shift: ((x - x.floor()) * SUBPIXELS) as u8 };
                     let at = Affine2::from_translation(origin + Vec2::X * x.floor());
-                    canvas.glyph((&self.font, glyph), color, place * at, opacity)?;
+                    canvas.glyph(&self.font, glyph, color, place * at, opacity);
                 }
             }
         }
-        Ok(())
     }
 }

@@ -123,3 +123,18 @@ fn glyphs_and_sprites_that_go_unused_are_let_go() {
     assert!((100..130).contains(&parts.len()), "{}", parts.len());
     assert_eq!(Arc::strong_count(&texture), 1);
 }
+
+#[test]
+fn text_that_is_too_small_is_listed_instead() {
+    let mut scene = SceneGraph::new();
+    scene.add_text(Text { anchor: Anchor::Right, ..Text::new("9 lives") });
+    let rows = picture(&mut scene, &View { smallest_text: 8.0, ..View::new(160, 90) });
+    assert!(rows.iter().flatten().all(|&pixel| pixel == BLACK));
+    let (place, anchor) = (Vec2::new(160.0, 45.0), Vec2::new(1.0, 0.5));
+    assert_eq!(
+        scene.labels(),
+        [Label { string: "9 lives".into(), color: [255; 4], place, anchor }]
+    );
+    snapshot(&mut scene, 1.0);
+    assert_eq!(scene.labels(), []);
+}

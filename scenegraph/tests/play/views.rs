@@ -37,7 +37,7 @@ fn any_framing_fills_nine_tenths_of_the_frame() {
         scene[node].place(at.into());
     }
     for (y_fov, up, turntable) in [
-        (Some(1.0), Vec3::Z, false),
+        (Some(0.3), Vec3::Z, false),
         (None, Vec3::NEG_Y, false),
         (Some(0.5), Vec3::Y, true),
         (None, Vec3::Z, true),
