@@ -16,7 +16,8 @@ fn a_bad_file_or_option_gets_one_line_and_writes_nothing() {
         ("render missing.glb -o a.png", "missing.glb: "),
         ("render a.png -o b.png", "a.png: unknown format"),
         ("render empty.xml -o a.png", "empty.xml: nothing to draw"),
-        ("render hostile.gltf -o a.png", r"it is glTF 1\n\u{1b}[2J"),
+        ("render hostile.gltf -o a.png", "hostile.gltf: it is glTF"),
+        ("render \u{1b}[2J\n.glb -o a.png", r"\u{1b}[2J\n.glb: "),
         ("render universe.xml -o a.png --camera 0", "universe.xml: it has no cameras"),
         ("render square.gltf -o a.png --camera 3", "its cameras are 0, 1, 2"),
         ("render", "FILE"),
@@ -66,7 +67,7 @@ fn a_bad_file_or_option_gets_one_line_and_writes_nothing() {
         let stderr = String::from_utf8(output.stderr).unwrap();
         assert!(matches!(output.status.code(), Some(1 | 2)), "{arguments}: {stderr}");
         assert!(stderr.lines().count() == 1 && stderr.contains(cause), "{arguments}: {stderr}");
-        assert!(output.stdout.is_empty(), "{arguments}");
+        assert!(output.stdout.is_empty() && !stderr.contains('\u{1b}'), "{arguments}");
     }
     assert_eq!((sandbox.files(), sandbox.read("a.png")), (files, b"precious".to_vec()));
 }

@@ -7,7 +7,7 @@ use crate::sandbox::Sandbox;
 
 /// The picture of the shipped model, on every machine. Change it only when the picture is meant to
 /// change, and after looking at it.
-const UNIVERSE_HASH: u64 = 0xd9ee_0191_4163_7f15;
+const UNIVERSE_HASH: u64 = 0x928c_5455_ea49_1d65;
 
 /// FNV-1a.
 fn hash(pixels: &[[u8; 3]]) -> u64 {

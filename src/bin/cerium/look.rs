@@ -8,8 +8,8 @@ use clap::{Args, ValueEnum};
 
 use crate::numbers;
 
-/// A cool light grey: it suits a white page, and white models still stand out from it.
-const BACKDROP: &str = "#e4e7eb";
+/// A pale slate. White and black models stand out from it by their tone, and grey ones by its hue.
+const BACKDROP: &str = "#aebccd";
 
 #[derive(Args)]
 #[command(next_help_heading = "Look")]
