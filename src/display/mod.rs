@@ -25,6 +25,7 @@ use clap::ValueEnum;
 use crate::input::Event;
 use crate::options::Size;
 use crate::rendering::Frame;
+use crate::scenegraph::Label;
 use crate::{Error, Result};
 
 /// The size of a window, or of the frames that nobody sees, unless the user chooses one.
@@ -57,10 +58,13 @@ pub(crate) trait Display {
         Duration::ZERO
     }
 
-    /// Offers it text to show over its frames. Returns false if text is better drawn into them.
-    fn set_caption(&mut self, _text: &str) -> bool {
-        false
+    /// Text whose size in a frame's pixels is less than this is better given to it as labels.
+    fn smallest_text(&self) -> f32 {
+        0.0
     }
+
+    /// Sets the text to show over the next frame, in letters of its own.
+    fn set_labels(&mut self, _labels: &[Label]) {}
 }
 
 /// How often a display should get a frame.

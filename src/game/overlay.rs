@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use super::FrameTimes;
-use crate::display::Display;
 use crate::options::Size;
 use crate::rendering::DrawList;
 use crate::scenegraph::{Anchor, Text};
@@ -17,8 +16,6 @@ const SMALLEST_TEXT: f32 = 12.0;
 
 pub struct Overlay {
     is_on: bool,
-    /// Whether the display shows the text itself.
-    is_displays_job: bool,
     machine: String,
     /// The figures of the last whole period, or of the first so far.
     timing: String,
@@ -32,7 +29,6 @@ impl Overlay {
     pub fn new(is_on: bool, manager: &TaskManager) -> Self {
         Self {
             is_on,
-            is_displays_job: false,
             machine: format!("workers {}, memory {}", manager.workers(), manager.memory()),
             timing: String::new(),
             contents: String::new(),
@@ -70,18 +66,12 @@ impl Overlay {
         }
     }
 
-    pub fn offer_to(&mut self, display: &mut dyn Display) {
-        self.is_displays_job = display.set_caption(&self.text().unwrap_or_default());
-    }
-
     /// What to draw into a frame of this size.
     pub fn caption(&self, frame: Size) -> Option<Text> {
         let size = (frame.height as f32 * TEXT_SHARE).max(SMALLEST_TEXT);
-        let text = Text::new(self.text().filter(|_| !self.is_displays_job)?);
-        Some(Text { size, anchor: Anchor::BottomLeft, panel: Some([0, 0, 0, 176]), ..text })
-    }
-
-    fn text(&self) -> Option<String> {
-        self.is_on.then(|| [&*self.timing, &self.contents, &self.machine].join("\n"))
+        let text = Text::new(
+            self.is_on.then(|| [&*self.timing, &self.contents, &self.machine].join("\n"))?,
+        );
+        Some(Text { size, anchor: Anchor::BottomLeft, panel: Some([0, 0, 0, 208]), ..text })
     }
 }

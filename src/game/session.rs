@@ -58,12 +58,12 @@ impl<'s, 'a> Session<'s, 'a> {
         self.display.poll(&mut events).map_err(|cause| self.lost(cause))?;
         self.stage.resize(self.display.size());
         self.stage.handle(&events);
-        self.stage.overlay.offer_to(self.display.as_mut());
         Ok(())
     }
 
     fn start_drawing(&mut self, fraction: f32) -> Result<()> {
-        let list = self.stage.draw_list(fraction)?;
+        let list = self.stage.draw_list(fraction, self.display.smallest_text())?;
+        self.display.set_labels(self.stage.labels());
         let frame = loop {
             match self.display.lend().map_err(|cause| self.lost(cause))? {
                 Some(frame) => break frame,

@@ -10,7 +10,7 @@ use crate::display::{DEFAULT_SIZE, signals};
 use crate::input::{Control, Event};
 use crate::options::Size;
 use crate::rendering::{DrawList, Renderer};
-use crate::scenegraph::View;
+use crate::scenegraph::{Label, View};
 use crate::taskmanager::{Config, Recording, TaskManager};
 
 pub struct Stage<'a> {
@@ -67,23 +67,27 @@ impl<'a> Stage<'a> {
         Ok(())
     }
 
-    pub fn draw_list(&mut self, fraction: f32) -> Result<DrawList> {
+    pub fn draw_list(&mut self, fraction: f32, smallest_text: f32) -> Result<DrawList> {
         let size = self.size();
         let (camera, caption) = (self.game.camera(fraction), self.overlay.caption(size));
-        let [width, height] = size.into();
         let captions = caption.as_slice();
-        let view = View { fraction, camera, captions, ..View::new(width, height) };
+        let view = View { size: size.into(), fraction, camera, captions, smallest_text };
         let mut list = self.game.scene().snapshot(&self.manager, &view)?;
         self.game.retouch(&mut list)?;
         self.overlay.note_list(&list, size);
         Ok(list)
     }
 
+    /// The text that the latest draw list left out for being too small.
+    pub fn labels(&mut self) -> &[Label] {
+        self.game.scene().labels()
+    }
+
     /// Draws the game as its last step left it. A display's frames are never read back, and this
     /// picture does not depend on the moment at which the last of them was drawn.
     pub fn finish(mut self, recording: Option<Recording>) -> Result<Outcome> {
         self.player.save_record()?;
-        let (list, mut last_frame) = (self.draw_list(1.0)?, self.size().frame()?);
+        let (list, mut last_frame) = (self.draw_list(1.0, 0.0)?, self.size().frame()?);
         self.renderer.draw(&list, &mut last_frame)?;
         Ok(Outcome { last_frame, steps: self.steps, frame_times: self.frame_times, recording })
     }

@@ -85,7 +85,7 @@ class Terminal(unittest.TestCase):
             self.resize((columns, 2 * rows))
             size = f"{4 * columns}x{8 * rows}"
             wait_until(
-                lambda size=size: self.read() or size in self.screen.display[1], f"it draws {size}"
+                lambda size=size: self.read() or size in self.screen.display[-2], f"it draws {size}"
             )
 
     def test_it_is_restored_however_the_game_ends(self):

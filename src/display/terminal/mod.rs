@@ -4,6 +4,7 @@
 //! otherwise flicker in and out of sight.
 
 mod keys;
+mod letters;
 mod screen;
 
 use std::io::{self, IsTerminal, Write};
@@ -21,6 +22,7 @@ use super::{Display, Pace, Request, signals};
 use crate::input::Event;
 use crate::options::Size;
 use crate::rendering::Frame;
+use crate::scenegraph::Label;
 
 /// Enough to play by, and half of the bytes that 60 would send down a remote connection.
 const FRAMES_A_SECOND: u32 = 30;
@@ -28,6 +30,8 @@ const FRAMES_A_SECOND: u32 = 30;
 const SUPERSAMPLING: u32 = 4;
 /// Only changes are sent, so whatever else is printed would stay in the picture without this.
 const TIME_BETWEEN_REPAINTS: Duration = Duration::from_secs(2);
+/// Text of fewer of the terminal's pixels than this is a smear, and is printed as characters.
+const SMALLEST_TEXT: f32 = 10.0;
 /// More characters each way than any screen shows.
 const MOST_CHARACTERS: u16 = 2048;
 
@@ -141,9 +145,12 @@ impl Display for Terminal {
         self.device.write_all(update.as_bytes()).and_then(|()| self.device.flush())
     }
 
-    fn set_caption(&mut self, text: &str) -> bool {
-        self.screen.set_caption(text);
-        true
+    fn smallest_text(&self) -> f32 {
+        SMALLEST_TEXT * self.screen.reduction(self.size())
+    }
+
+    fn set_labels(&mut self, labels: &[Label]) {
+        self.screen.set_labels(labels, self.size());
     }
 }
 

@@ -3,13 +3,13 @@
 use std::fmt::Write;
 use std::ops::Range;
 
+use super::letters::Letters;
 use crate::glam::Vec2;
 use crate::options::Size;
+use crate::scenegraph::Label;
 
 type Color = [u8; 3];
 
-const BLACK: Color = [0; 3];
-const WHITE: Color = [255; 3];
 const UPPER_HALF: char = '▀';
 
 /// Terminals that know these show what lies between them all at once.
@@ -24,17 +24,37 @@ struct Cell {
     background: Color,
 }
 
+impl Cell {
+    fn new(top: Color, bottom: Color, letter: Option<(char, [u8; 4])>) -> Self {
+        match letter {
+            Some((character, ink)) => {
+                // The picture is darkened behind a letter, so that it can be read on anything.
+                let background =
+                    [0, 1, 2].map(|channel| top[channel].midpoint(bottom[channel]) / 3);
+                let alpha = u32::from(ink[3]);
+                let foreground = [0, 1, 2].map(|channel| {
+                    let [ink, paper] = [ink[channel], background[channel]].map(u32::from);
+                    ((ink * alpha + paper * (255 - alpha)) / 255) as u8
+                });
+                Self { character, foreground: Some(foreground), background }
+            }
+            None if top == bottom => Self { character: ' ', foreground: None, background: top },
+            None => Self { character: UPPER_HALF, foreground: Some(top), background: bottom },
+        }
+    }
+}
+
 pub struct Screen {
     /// Columns and rows.
     size: [u32; 2],
     /// Row by row. Empty if what the terminal shows is not known.
     cells: Vec<Cell>,
-    caption: Vec<Vec<char>>,
+    letters: Letters,
 }
 
 impl Screen {
     pub fn new(size: [u32; 2]) -> Self {
-        Self { size, cells: Vec::new(), caption: Vec::new() }
+        Self { size, cells: Vec::new(), letters: Letters::default() }
     }
 
     pub fn resize(&mut self, size: [u32; 2]) {
@@ -52,10 +72,19 @@ impl Screen {
         [self.size[0], 2 * self.size[1]]
     }
 
-    /// Only printable ASCII is sure to take one column, and not to command the terminal.
-    pub fn set_caption(&mut self, text: &str) {
-        let plain = |character| if matches!(character, ' '..='~') { character } else { '?' };
-        self.caption = text.lines().map(|line| line.chars().map(plain).collect()).collect();
+    /// How many of a frame's pixels, each way, go into one of the screen's.
+    pub fn reduction(&self, frame: Size) -> f32 {
+        let [_, down] = self.fit(frame);
+        down.drawn as f32 / down.shown as f32
+    }
+
+    pub fn set_labels(&mut self, labels: &[Label], frame: Size) {
+        let [across, down] = self.fit(frame);
+        self.letters = Letters::default();
+        for label in labels {
+            let place = Vec2::new(across.show(label.place.x), down.show(label.place.y) / 2.0);
+            self.letters.add(label, place, self.size);
+        }
     }
 
     /// The place in a frame that a character's centre shows.
@@ -74,18 +103,11 @@ impl Screen {
         let mut pen = Pen::default();
         let mut cells = Vec::with_capacity(self.cells.len());
         for place @ [column, row] in places {
-            let letter = self.caption.get(row as usize).and_then(|line| line.get(column as usize));
-            let cell = match (letter, color(column, 2 * row), color(column, 2 * row + 1)) {
-                (Some(&character), ..) => {
-                    Cell { character, foreground: Some(WHITE), background: BLACK }
-                }
-                (_, top, bottom) if top == bottom => {
-                    Cell { character: ' ', foreground: None, background: top }
-                }
-                (_, top, bottom) => {
-                    Cell { character: UPPER_HALF, foreground: Some(top), background: bottom }
-                }
-            };
+            let cell = Cell::new(
+                color(column, 2 * row),
+                color(column, 2 * row + 1),
+                self.letters.at(place),
+            );
             if self.cells.get(cells.len()) != Some(&cell) {
                 pen.draw(place, cell).expect("a string takes every write");
             }
@@ -122,6 +144,12 @@ impl Fit {
         })
     }
 
+    /// From a place in the frame to one on the screen.
+    fn show(&self, place: f32) -> f32 {
+        place * self.shown as f32 / self.drawn as f32 + self.margin as f32
+    }
+
+    /// From a place on the screen to one in the frame.
     fn locate(&self, place: f32) -> f32 {
         (place - self.margin as f32) * self.drawn as f32 / self.shown as f32
     }
@@ -186,12 +214,5 @@ mod tests {
         let expected = "^[1;1H^[48;2;0;0;0m ^[48;2;25;0;0m ^[48;2;0;0;0m ";
         assert_eq!(update(&mut screen, 2, &tall), expected);
         assert_eq!(screen.locate(1, 0, Size { width: 2, height: 4 }), Vec2::new(1.0, 2.0));
-    }
-
-    #[test]
-    fn a_caption_cannot_command_the_terminal() {
-        let mut screen = Screen::new([3, 1]);
-        screen.set_caption("\x1b[H");
-        assert!(update(&mut screen, 1, &[0]).ends_with("m?[H"));
     }
 }

@@ -50,7 +50,7 @@ impl Exhibit {
         let mut add_text = |text, anchor, panel| {
             scene.add_text(Text { size: 18.0, anchor, panel: Some(panel), ..Text::new(text) })
         };
-        let help = add_text(KEYS, Anchor::TopLeft, [0, 0, 0, 176]);
+        let help = add_text(KEYS, Anchor::TopLeft, [0, 0, 0, 224]);
         let error = add_text("", Anchor::BottomRight, [160, 0, 0, 224]);
         let (is_paused, playing, seconds) = (false, 0, 0.0);
         Ok(Self { scene, bounds, lighting, is_paused, animations, playing, seconds, help, error })
