@@ -26,6 +26,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use self::listener::{Listener, Notice};
+use self::page::Cord;
 use self::swapchain::Swapchain;
 use self::vt::VirtualTerminal;
 use super::background::Background;
@@ -63,10 +64,15 @@ impl Console {
     ) -> io::Result<Self> {
         // The terminal comes first: text that scrolls would move the screen that was measured.
         let terminal = VirtualTerminal::open()?.map(Arc::new);
-        let borrowed = terminal.clone();
-        let restorer = Restorer::new(move || borrowed.iter().for_each(|it| it.give_back()))?;
+        let (borrowed, (new_cords, cords)) = (terminal.clone(), mpsc::channel::<Vec<Cord>>());
+        let restorer = Restorer::new(move || {
+            // In an emergency the workers may be in mid-frame, and would draw over the text.
+            cords.try_iter().flatten().for_each(|cord| cord.cut());
+            borrowed.iter().for_each(|terminal| terminal.give_back());
+        })?;
         terminal.iter().try_for_each(|terminal| terminal.take())?;
         let swapchain = open_screen(request.size)?;
+        new_cords.send(swapchain.cords()).expect("the restorer holds the other end");
 
         let (sender, notices) = mpsc::channel();
         let listener = Listener::new(terminal, swapchain.size(), sender)?;

@@ -8,7 +8,7 @@
 
 use std::fs::File;
 use std::io;
-use std::mem::ManuallyDrop;
+use std::sync::{Arc, Weak};
 
 use memmap2::{MmapOptions, MmapRaw};
 
@@ -18,7 +18,7 @@ use crate::options::Size;
 use crate::rendering::Frame;
 
 pub struct Page {
-    map: ManuallyDrop<MmapRaw>,
+    map: Arc<MmapRaw>,
     screen: Layout,
     /// The part of the screen that is drawn.
     picture: Layout,
@@ -40,12 +40,16 @@ impl Page {
         let map = MmapOptions::new().offset(offset).len(length).map_raw(device)?;
         let screen = Layout { start: 0, ..screen };
         let picture = screen.centered(picture)?;
-        let map = ManuallyDrop::new(map);
+        let map = Arc::new(map);
         Ok(Self { map, screen, picture, loan: None, spares: Spares::default() })
     }
 
     pub fn size(&self) -> Size {
         self.picture.size
+    }
+
+    pub fn cord(&self) -> Cord {
+        Cord(Arc::downgrade(&self.map))
     }
 
     /// Makes the whole screen black, the border around the picture included.
@@ -95,10 +99,26 @@ impl Page {
 
 impl Drop for Page {
     fn drop(&mut self) {
-        if self.loan.is_none() {
-            // SAFETY: nothing refers to the mapping, and it is not used again.
-            unsafe { ManuallyDrop::drop(&mut self.map) };
+        if self.loan.is_some() {
+            std::mem::forget(Arc::clone(&self.map));
         }
+    }
+}
+
+/// A way to part a page from the screen, from any thread, even while it is being drawn.
+pub struct Cord(Weak<MmapRaw>);
+
+impl Cord {
+    /// Puts ordinary memory in the video memory's place, for a frame in flight to land in.
+    pub fn cut(&self) {
+        let Some(map) = self.0.upgrade() else { return };
+        let lead = map.as_ptr().addr() % rustix::param::page_size();
+        let (start, length) = (map.as_mut_ptr().wrapping_sub(lead), lead + map.len());
+        let access = libc::PROT_READ | libc::PROT_WRITE;
+        let flags = libc::MAP_FIXED | libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
+        // SAFETY: this is exactly the range that `map` owns. The kernel swaps it in one step, so it
+        // stays writable throughout, and nobody reads what it held.
+        unsafe { libc::mmap(start.cast(), length, access, flags, -1, 0) };
     }
 }
 
@@ -130,10 +150,25 @@ mod tests {
         let mut frame = page.lend().unwrap();
         Machine::default().start(1).unwrap().1.draw(&list, &mut frame).unwrap();
         page.take_back(frame);
+        contents(file)
+    }
 
+    fn contents(mut file: File) -> Vec<u8> {
         let mut bytes = Vec::new();
         file.rewind().and_then(|()| file.read_to_end(&mut bytes)).unwrap();
         bytes
+    }
+
+    #[test]
+    fn a_page_whose_cord_is_cut_writes_to_no_screen() {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(&[UNTOUCHED; 12]).unwrap();
+        let size = Size { width: 2, height: 1 };
+        let screen = Layout { start: 4, size, pitch: 8, encoding: Encoding::XRGB8888 };
+        let mut page = Page::map(&file, 0, screen, None).unwrap();
+        page.cord().cut();
+        page.clear();
+        assert_eq!(contents(file), [UNTOUCHED; 12]);
     }
 
     #[test]

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::page::Page;
+use super::page::{Cord, Page};
 use crate::display::Pace;
 use crate::options::Size;
 use crate::rendering::Frame;
@@ -55,6 +55,10 @@ impl Swapchain {
 
     pub fn pace(&self) -> Pace {
         self.pace
+    }
+
+    pub fn cords(&self) -> Vec<Cord> {
+        self.pages.iter().map(Page::cord).collect()
     }
 
     pub fn take_time_waited(&mut self) -> Duration {

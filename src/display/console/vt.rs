@@ -57,7 +57,7 @@ impl VirtualTerminal {
 
     /// Does all that it can, whatever fails.
     pub fn give_back(&self) {
-        // Only a change of mode redraws the text, which a late frame may have covered.
+        // Only a change of mode redraws the text, which putting the screen back may have disturbed.
         let _ = sys::KDSETMODE.send(&self.device, sys::KD_GRAPHICS);
         let _ = sys::KDSETMODE.send(&self.device, sys::KD_TEXT);
         let _ = sys::VT_SETMODE.send(&self.device, VtMode::default());
