@@ -87,6 +87,12 @@ impl SortKey {
         Self(u64::from(alpha.0) << 62 | u64::from(ascending >> 1) << 31 | u64::from(order))
     }
 
+    /// The alpha mode and the distance.
+    #[inline]
+    pub fn upper_half(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
     #[inline]
     pub fn alpha(self) -> SurfaceAlpha {
         SurfaceAlpha((self.0 >> 62) as u32)

@@ -106,11 +106,16 @@ fn depth_ids_and_normals_are_those_of_the_centres() {
 fn the_widest_frame_is_drawn_in_parts_without_a_seam() {
     let size = [Frame::MAX_SIDE, 3];
     for antialiasing in SMOOTH {
-        let bars = (1..16)
-            .map(|bar| bar as f32 * 1024.0)
-            .map(|x| (rectangle([x - 2.5, 0.0], [x + 2.5, 3.0], -1.0), flat([1.0; 4])));
+        let bars = (1..16).map(|bar| bar as f32 * 1024.0).map(|x| {
+            (
+                rectangle([x - 2.5, 0.0], [x + 2.5, 3.0], -1.0),
+                textured([1, 1], &[[255; 4]], Sampler::default()),
+            )
+        });
         let look = Look { antialiasing, background: [0; 4], ..Look::default() };
-        let frame = draw(&DrawList { look, ..list_of(pixel_camera(size), bars) }, size);
+        let mut renderer = renderer(2, cerium_taskmanager::MemoryModel::Cell, Options::default());
+        let frame =
+            draw_with(&mut renderer, &DrawList { look, ..list_of(pixel_camera(size), bars) }, size);
         for x in 8..size[0] - 8 {
             let expected =
                 [128, 255, 255, 255, 255, 128].get((x as usize + 3) % 1024).unwrap_or(&0);

@@ -26,10 +26,14 @@ use crate::{
 pub(super) struct Deferred<'a> {
     /// When more triangles than fit have won pixels, they are shaded early. Later ones paint over.
     winners: &'a mut [Triangle],
-    /// Each winner's surface above its index.
-    by_surface: &'a mut [u64],
+    /// Each winner's surface, and the indices of the winners that have the one in hand.
+    surfaces: &'a mut [Words],
+    members: &'a mut [Words],
     count: usize,
 }
+
+/// In place of a winner's surface, once it has been taken.
+const TAKEN: u32 = u32::MAX;
 
 /// For each step of the region, the bit mask of the lanes that the current surface owns.
 type Coverage = [u16; REGION_STEPS];
@@ -44,7 +48,8 @@ impl<'a> Deferred<'a> {
         } else {
             2048
         };
-        Ok(Self { winners: spe.alloc(capacity)?, by_surface: spe.alloc(capacity)?, count: 0 })
+        let (surfaces, members) = (spe.alloc(capacity / LANES)?, spe.alloc(capacity / LANES + 1)?);
+        Ok(Self { winners: spe.alloc(capacity)?, surfaces, members, count: 0 })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -98,26 +103,28 @@ impl<'a> Deferred<'a> {
         if !(outputs.color || outputs.ids || outputs.normals) {
             return;
         }
-        let by_surface = &mut self.by_surface[..count];
-        for (index, (key, triangle)) in by_surface.iter_mut().zip(&*self.winners).enumerate() {
-            *key = u64::from(canvas.fetcher.announce(triangle)) << 32 | index as u64;
+        let surfaces = &mut self.surfaces[..count.div_ceil(LANES)];
+        surfaces.last_mut().into_iter().for_each(|line| *line = Words([TAKEN; LANES]));
+        let words: &mut [u32] = bytemuck::cast_slice_mut(surfaces);
+        for (surface, triangle) in words.iter_mut().zip(&self.winners[..count]) {
+            *surface = canvas.fetcher.announce(triangle);
         }
-        by_surface.sort_unstable();
 
         let mut gathering = (N > 1).then(Gathering::default);
-        for group in by_surface.chunk_by(|a, b| a >> 32 == b >> 32) {
+        let mut line = 0;
+        while let Some((surface, group)) = take_group(simd, surfaces, &mut line, self.members) {
             let mut needs = Needs::default();
             if outputs.color {
-                needs = canvas.painter.bind((group[0] >> 32) as u32);
+                needs = canvas.painter.bind(surface);
             }
             needs.normal |= outputs.normals;
             let mut coverage = [0; REGION_STEPS];
-            for keys in group.chunks(LANES) {
+            for indices in group.chunks(LANES) {
                 let mut triangles = [self.winners[0]; LANES];
-                for (triangle, &key) in triangles.iter_mut().zip(keys) {
-                    *triangle = self.winners[key as u32 as usize];
+                for (triangle, &index) in triangles.iter_mut().zip(indices) {
+                    *triangle = self.winners[index as usize];
                 }
-                let triangles = &triangles[..keys.len()];
+                let triangles = &triangles[..indices.len()];
                 canvas.set_up(simd, triangles, needs);
                 match &mut gathering {
                     Some(gathering) => gathering.gather(simd, canvas, triangles, needs),
@@ -131,6 +138,32 @@ impl<'a> Deferred<'a> {
             }
         }
     }
+}
+
+/// Takes the first surface that is left, from `line` on, and lists its winners in `members`. One scan
+/// for each surface costs less than a sort, and far less than shading that surface.
+#[inline(always)]
+fn take_group<'m, S: Simd>(
+    simd: S,
+    surfaces: &mut [Words],
+    line: &mut usize,
+    members: &'m mut [Words],
+) -> Option<(u32, &'m [u32])> {
+    let surface = loop {
+        let words = surfaces.get(*line)?;
+        match set_bits(words.load(simd).simd_ne(TAKEN).to_bitmask()).next() {
+            Some(lane) => break words.0[lane],
+            None => *line += 1,
+        }
+    };
+    let (lanes, mut count) = (u32x16::from_fn(simd, |lane| lane as u32), 0);
+    for (index, words) in surfaces.iter_mut().enumerate().skip(*line) {
+        let same = words.load(simd).simd_eq(surface);
+        words.update(same, u32x16::splat(simd, TAKEN));
+        store_kept(members, count, lanes + (index * LANES) as u32, same);
+        count += same.to_bitmask().count_ones() as usize;
+    }
+    Some((surface, &bytemuck::cast_slice(members)[..count]))
 }
 
 #[simd]

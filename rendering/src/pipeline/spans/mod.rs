@@ -51,13 +51,14 @@ pub(crate) fn run<S: Simd, const N: usize>(
     let scratch = EaVec::new(blended);
     let output = Output { packs: EaVec::new(packs), more_ends: EaVec::new(more_ends) };
     let Input { view, batches, stripe, capacity } = input;
-    let mut packs = PackQueue::new(spe, batches, stripe.rows(), scratch)?;
+    let mut packs = PackQueue::new(spe, batches, stripe.rows(), N > 1, scratch)?;
     let mut inbox: Inbox<Words> = spe.inbox(PolygonPack::MAX_LINES)?;
     let mut filing = Filing::<N>::new(spe, stripe, &view.raster, output)?;
     let (pieces, mut queued) = (spe.alloc_one::<PieceQueue>()?, 0);
 
     while let Some(packs) = packs.next_sorted() {
-        for (index, pack) in packs.iter().enumerate() {
+        for index in 0.. {
+            let Some(pack) = packs.get(index) else { break };
             if let Some(ahead) = packs.get(index + 2) {
                 spe.prefetch(ahead.lines(batches));
             }

@@ -12,7 +12,8 @@ use crate::pipeline::{
     polygon_pack::{Batch, Batches, PolygonPack, Rows, SortKey, Summary},
 };
 
-const CAPACITY: usize = 2048;
+/// The low bits of a rank, which hold a pack's place in the store.
+const PLACE: u32 = 2047;
 const HEADERS_PER_TRANSFER: usize = 128;
 
 #[derive(Clone, Copy)]
@@ -30,11 +31,25 @@ enum Round {
     Done,
 }
 
+pub(super) struct Sorted<'a> {
+    packs: &'a [PolygonPack],
+    ranks: &'a [u32],
+}
+
+impl Sorted<'_> {
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Option<&PolygonPack> {
+        self.ranks.get(index).map(|rank| &self.packs[(rank & PLACE) as usize])
+    }
+}
+
 pub(super) struct PackQueue<'a> {
     batches: Batches<'a>,
     rows: Rows,
     round: Round,
     packs: &'a mut [PolygonPack],
+    ranks: &'a mut [u32],
+    capacity: usize,
     count: usize,
     /// The stripe's blended packs.
     listed: EaVec<'a, PolygonPack>,
@@ -48,13 +63,18 @@ impl<'a> PackQueue<'a> {
         spe: &'a Spe,
         batches: Batches<'a>,
         rows: Rows,
+        multisampled: bool,
         listed: EaVec<'a, PolygonPack>,
     ) -> TaskResult<Self> {
+        // Multisampled SpanPacks leave less of the local store.
+        let capacity = if multisampled { 768 } else { 1792 };
         Ok(Self {
             batches,
             rows,
             round: Round::Solid { batch: 0, header: 0 },
-            packs: spe.alloc(CAPACITY + HEADERS_PER_TRANSFER)?,
+            capacity,
+            packs: spe.alloc(capacity + HEADERS_PER_TRANSFER)?,
+            ranks: spe.alloc(capacity + HEADERS_PER_TRANSFER)?,
             count: 0,
             listed,
             spe,
@@ -64,7 +84,8 @@ impl<'a> PackQueue<'a> {
     }
 
     /// The next packs to draw, in order.
-    pub fn next_sorted(&mut self) -> Option<&[PolygonPack]> {
+    pub fn next_sorted(&mut self) -> Option<Sorted<'_>> {
+        let solid = matches!(self.round, Round::Solid { .. });
         self.count = 0;
         self.round = match self.round {
             Round::Solid { batch, header } => self.collect_solid(batch, header),
@@ -72,9 +93,18 @@ impl<'a> PackQueue<'a> {
             Round::ListBlended => self.list_blended(),
             Round::Done => return None,
         };
-        let packs = &mut self.packs[..self.count];
-        packs.sort_unstable_by_key(|pack| pack.key);
-        Some(packs)
+        let (packs, ranks) = (&mut self.packs[..self.count], &mut self.ranks[..self.count]);
+        if solid {
+            // Roughly will do, and words sort several times faster than headers.
+            for (place, (rank, pack)) in (0..).zip(ranks.iter_mut().zip(&*packs)) {
+                *rank = pack.key.upper_half() & !PLACE | place;
+            }
+            ranks.sort_unstable();
+        } else {
+            packs.sort_unstable_by_key(|pack| pack.key);
+            ranks.iter_mut().zip(0..).for_each(|(rank, place)| *rank = place);
+        }
+        Some(Sorted { packs, ranks })
     }
 
     fn collect_solid(&mut self, first_batch: usize, mut header: usize) -> Round {
@@ -84,7 +114,7 @@ impl<'a> PackQueue<'a> {
                 .slice(header..)
                 .chunks(HEADERS_PER_TRANSFER)
             {
-                if self.count >= CAPACITY {
+                if self.count >= self.capacity {
                     return Round::Solid { batch, header };
                 }
                 let headers = self.header_inbox.get(transfer);
@@ -113,10 +143,11 @@ impl<'a> PackQueue<'a> {
     fn collect_blended(&mut self, after: SortKey) -> Round {
         let mut last = None;
         for transfer in self.listed.address().chunks(HEADERS_PER_TRANSFER) {
-            if self.count >= CAPACITY {
+            if self.count >= self.capacity {
                 let packs = &mut self.packs[..self.count];
-                let (_, middle, _) = packs.select_nth_unstable_by_key(CAPACITY / 2, |it| it.key);
-                (last, self.count) = (Some(middle.key), CAPACITY / 2 + 1);
+                let (_, middle, _) =
+                    packs.select_nth_unstable_by_key(self.capacity / 2, |it| it.key);
+                (last, self.count) = (Some(middle.key), self.capacity / 2 + 1);
             }
             let next =
                 |pack: &PolygonPack| pack.key > after && last.is_none_or(|last| pack.key < last);
