@@ -4,11 +4,10 @@
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use cerium::glam::{Vec2, vec3};
+use cerium::glam::vec3;
 use cerium::prelude::*;
 use cerium::rendering::shader::{Float4, Pixels, Shader, Simd};
-use cerium::rendering::{Antialiasing, Geometry, Material, Mesh, Program};
-use cerium::scenegraph::Shape;
+use cerium::rendering::{Geometry, Mesh, Program};
 
 /// A shader's parameters are its fields.
 struct Toon {

@@ -9,11 +9,10 @@ use std::f32::consts::FRAC_PI_2;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use cerium::glam::{Vec2, vec2, vec3};
+use cerium::glam::{vec2, vec3};
 use cerium::prelude::*;
 use cerium::rendering::shader::{Float4, Pixels, Shader, Simd, Vector};
-use cerium::rendering::{Antialiasing, Material, Mipmap, Object, Program, Sampler, Wrap};
-use cerium::scenegraph::Shape;
+use cerium::rendering::{Mipmap, Object, Program, Sampler, Wrap};
 
 /// The size of the mirrored picture, whose bottom edge is the horizon, and its focal length.
 const MIRROR: [u32; 2] = [800, 288];
@@ -39,7 +38,7 @@ impl Shader for Water {
         let mut normal = pixels.vector([0.0, 1.0, 0.0]);
         for (direction, speed) in WAVES {
             let slope = (position.dot(direction) + speed * pixels.time()).cos() * steepness;
-            normal += pixels.vector(Vec3::from(direction).normalize().to_array()) * slope;
+            normal += pixels.vector(Vec3::from(direction).normalize()) * slope;
         }
         let normal = normal.normalize();
         let facing = normal.dot(eye);

@@ -59,7 +59,10 @@ pub mod prelude {
     #[cfg(feature = "game")]
     pub use crate::game::{Game, GameOptions};
     pub use crate::glam::{Affine3A, Quat, Vec2, Vec3};
-    pub use crate::rendering::{Camera, DrawList, Fog, Frame, Light, Look, Projection, Renderer};
+    pub use crate::rendering::{
+        AlphaMode, Antialiasing, Camera, DrawList, Fog, Frame, Light, Look, Material, Projection,
+        Renderer, Shading,
+    };
     pub use crate::scenegraph::{
         Action, Anchor, Background, Behavior, Button, Buttons, Collider, Easing, Hit, Id, Input,
         Library, LoadOptions, Node, NodeId, Playback, STEP_SECONDS, SceneGraph, Shape, Sprite,

@@ -8,8 +8,9 @@ const CACHE_LINE: usize = 64;
 #[inline]
 pub(crate) fn prefetch<T: ?Sized>(value: &T) {
     let start = std::ptr::from_ref(value).cast::<u8>();
-    // Spelled so that the loop has a constant length for a type aligned to a cache line.
-    let skew = if align_of_val(value) >= CACHE_LINE { 0 } else { start.addr() % CACHE_LINE };
+    // Spelled so that the loop has a constant length for a type whose alignment settles its lines.
+    let is_settled = align_of_val(value) >= size_of_val(value).min(CACHE_LINE);
+    let skew = if is_settled { 0 } else { start.addr() % CACHE_LINE };
     for line in 0..(skew + size_of_val(value)).div_ceil(CACHE_LINE) {
         prefetch_line(start.wrapping_add(line * CACHE_LINE));
     }

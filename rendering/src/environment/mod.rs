@@ -8,6 +8,7 @@ mod albedo;
 mod chart;
 mod prefilter;
 mod studio;
+pub(crate) mod texel;
 
 use std::{
     fmt,

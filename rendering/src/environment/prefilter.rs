@@ -11,14 +11,17 @@ use std::{
 
 use glam::Vec3;
 
-use super::chart::{Axis, Chart, direction};
+use super::{
+    chart::{Axis, Chart, direction},
+    texel,
+};
 use crate::{Encoding, Sampler, Texture, Wrap};
 
 /// Where a lobe is cut off, in multiples of its width.
 const REACH: f32 = 7.0;
 
 pub(crate) struct Prefiltered {
-    /// In [`Decoding::Radiance`](crate::shading::Decoding::Radiance).
+    /// See [`texel`].
     pub texture: Texture,
     /// The footprint that chooses the last tapestry, whose lobe has a width of 1.
     pub widest_footprint: f32,
@@ -132,11 +135,5 @@ fn blur(source: &Chart, width: usize, alpha: f32) -> Chart {
 }
 
 fn encode(chart: &Chart) -> ([u32; 2], Vec<[u8; 4]>) {
-    let texel = |light: &Vec3| {
-        // The power of two that leaves the brightest channel between 128 and 256.
-        let exponent = (light.max_element().to_bits() >> 23).max(27) - 7;
-        let [r, g, b] = (*light / f32::from_bits(exponent << 23) + 0.5).to_array();
-        [r as u8, g as u8, b as u8, exponent as u8]
-    };
-    ([chart.width as u32, chart.width as u32 / 2], chart.texels.iter().map(texel).collect())
+    ([chart.width as u32, chart.width as u32 / 2], chart.texels.iter().map(texel::encode).collect())
 }

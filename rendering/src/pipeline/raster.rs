@@ -1,7 +1,7 @@
 //! The grid of points at which one pass looks at the scene.
 
 use super::{REGION_WIDTH, STEP_WIDTH};
-use crate::{Antialiasing, Frame, Look, Shading};
+use crate::{Antialiasing, Frame, Look, Shading, simd::*};
 
 /// Where a multisampled pixel's samples lie, from its centre: Direct3D's and Vulkan's pattern.
 pub(crate) const SAMPLES: [[f32; 2]; 4] =
@@ -56,6 +56,15 @@ impl Raster {
     pub fn place(&self, axis: usize, in_frame: f32) -> f32 {
         let factor = self.factor as f32;
         (in_frame - self.corner[axis] as f32) * factor + (factor - 1.0) / 2.0
+    }
+
+    /// From places in the region at `origin` to the frame's own 0 to 1.
+    #[inline(always)]
+    pub fn frame_uv<S: Simd>(&self, origin: [usize; 2], place: [f32x16<S>; 2]) -> [f32x16<S>; 2] {
+        each!(axis in [0, 1] => {
+            let corner = origin[axis] as f32 - self.place(axis, -0.5);
+            (place[axis] + corner) * (1.0 / (self.frame[axis] * self.factor) as f32)
+        })
     }
 
     /// The samples in a pixel.

@@ -1,7 +1,7 @@
 //! One number for each of 16 pixels. Only operations that agree on every machine are offered.
 
 use std::{
-    f32::consts::TAU,
+    f32::consts::{LN_2, TAU},
     ops::{Add, AddAssign, Div, Mul, Neg, Sub},
 };
 
@@ -131,6 +131,16 @@ impl<S: Simd> Float<S> {
         product
     }
 
+    /// Two to this power, to four places.
+    #[inline(always)]
+    pub fn exp2(self) -> Self {
+        const TAYLOR: [f32; 5] = [0.009_618_129, 0.055_504_11, 0.240_226_5, LN_2, 1.0];
+        let power = self.max(-126.0).min(127.0).0;
+        let whole = power.round_ties_even();
+        let scale: f32x16<S> = ((whole.to_int::<i32x16<S>>() + 127) << 23).bitcast();
+        Self(polynomial(TAYLOR, power - whole) * scale)
+    }
+
     /// The sine of an angle in radians, to five places within a few turns of zero.
     #[inline(always)]
     pub fn sin(self) -> Self {
@@ -153,7 +163,7 @@ impl<S: Simd> Float<S> {
         Self(self.0.simd_ge(self.like(edge)).select(self.like(1.0), self.like(0.0)))
     }
 
-    /// From 0 to 1 between two edges, without a kink.
+    /// From 0 to 1 between two edges, without a kink. They may come in either order.
     #[inline(always)]
     pub fn smoothstep(self, from: f32, to: f32) -> Self {
         let along = ((self - from) * (1.0 / (to - from))).saturate();

@@ -6,6 +6,7 @@ use cerium_taskmanager::spe_sim::Ea;
 
 use super::{Batch, Float, Float2, Float3, Float4, IntoFloat, IntoVector, Vector};
 use crate::{
+    Texture,
     draw_list::MapRecord,
     shading::{Decoding, Fragment, Rgba, Surroundings, Varying},
     simd::*,
@@ -25,6 +26,8 @@ pub struct IncomingLight<S: Simd> {
     pub towards: Float3<S>,
     /// What a matt white surface that faces it sends back, after distance and shadows.
     pub color: Float3<S>,
+    /// The part of it that shadows let through, which `color` has been multiplied by.
+    pub unshadowed: Float<S>,
 }
 
 impl<'b, 'a, S: Simd> Pixels<'b, 'a, S> {
@@ -41,6 +44,12 @@ impl<'b, 'a, S: Simd> Pixels<'b, 'a, S> {
     #[inline(always)]
     fn relative_position(&self) -> Triple<S> {
         load_triple(self.simd, &self.batch.sources.lights.positions[self.index])
+    }
+
+    /// A constant. Its [`Float::sin`] agrees on every machine, as `f32::sin` does not.
+    #[inline(always)]
+    pub fn float(&self, value: f32) -> Float<S> {
+        value.into_float(self.simd)
     }
 
     /// A constant, or a [`Float`] in every component.
@@ -61,10 +70,18 @@ impl<'b, 'a, S: Simd> Pixels<'b, 'a, S> {
         Vector::new(each!(i in [0, 1, 2, 3] => self.batch.colors[self.index][i].load(self.simd)))
     }
 
-    /// The texture coordinates. In an effect, from (0, 0) at the frame's top left to (1, 1).
+    /// The texture coordinates. In an effect, [`Self::screen_uv`].
     #[inline(always)]
     pub fn uv(&self) -> Float2<S> {
         Vector::new(each!(i in [0, 1] => self.varying().coordinates.uv[i].load(self.simd)))
+    }
+
+    /// The place in the frame, from (0, 0) at its top left to (1, 1).
+    #[inline(always)]
+    pub fn screen_uv(&self) -> Float2<S> {
+        let lights = &self.batch.sources.lights;
+        let place = self.batch.varyings.place(self.simd, self.fragment());
+        Vector::new(lights.view.raster.frame_uv(lights.origin, place))
     }
 
     /// The frame's width over its height.
@@ -110,14 +127,15 @@ impl<'b, 'a, S: Simd> Pixels<'b, 'a, S> {
         let record: MapRecord = program.records[map];
         sources.place(0, &record, uv.lanes(), footprint * *per_unit_area);
         let texture = Ea::new(&*program.maps[map].texture);
-        self.read(texture, Decoding::new(record.srgb))
+        let sample = self.read(texture, Decoding::new(record.srgb));
+        Vector::new(each!(i in [0, 1, 2, 3] => sample[i].load(self.simd)))
     }
 
     #[inline(always)]
-    fn read(&mut self, texture: Ea<'a, crate::Texture>, decoding: Decoding) -> Float4<S> {
+    fn read(&mut self, texture: Ea<'a, Texture>, decoding: Decoding) -> Rgba {
         let (fragment, mut out) = (std::slice::from_ref(self.fragment()), [Rgba::default()]);
         self.batch.sources.sample(self.simd, texture, decoding, fragment, &mut out);
-        Vector::new(each!(i in [0, 1, 2, 3] => out[0][i].load(self.simd)))
+        out[0]
     }
 
     /// What a matt white surface with this unit normal sends back of the ambient light, or under
@@ -152,7 +170,8 @@ impl<'b, 'a, S: Simd> Pixels<'b, 'a, S> {
         let Float(roughness) = roughness.into_float(self.simd);
         let place = &mut self.batch.sources.places[0];
         surroundings.place(direction.lanes(), roughness * roughness, place);
-        self.read(surroundings.texture(), Decoding::Radiance).rgb() * surroundings.intensity
+        let sample = self.read(surroundings.texture(), Decoding::Linear);
+        Vector::new(surroundings.mirrored(self.simd, &sample))
     }
 
     /// The lights that reach any of the pixels. Where one does not reach, its colour is zero, and
@@ -184,7 +203,11 @@ impl<S: Simd> Iterator for IncomingLights<'_, '_, '_, S> {
             if let Some(arrival) = lights.arrival(&light, pixels.index, lanes, normal, None) {
                 let color = times(splat_triple(pixels.simd, light.color), arrival.strength * unit);
                 let (towards, color) = (Vector::new(arrival.towards), Vector::new(color));
-                return Some(IncomingLight { towards, color });
+                return Some(IncomingLight {
+                    towards,
+                    color,
+                    unshadowed: Float(arrival.unshadowed),
+                });
             }
         }
     }

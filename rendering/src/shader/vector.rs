@@ -6,7 +6,7 @@ use super::{Float, IntoFloat};
 use crate::simd::*;
 
 /// `N` numbers for each of 16 pixels. Arithmetic is by component, and mixes it freely with a
-/// [`Float`], an `f32` or an array of `N`.
+/// [`Float`], an `f32`, an array of `N` or one of glam's vectors.
 #[derive(Clone, Copy)]
 pub struct Vector<S: Simd, const N: usize>(pub [Float<S>; N]);
 
@@ -51,6 +51,18 @@ impl<S: Simd, const N: usize> IntoVector<S, N> for f32 {
     }
 }
 
+macro_rules! constants {
+    ($($name:ident $length:literal),+) => {$(
+        impl<S: Simd> IntoVector<S, $length> for glam::$name {
+            #[inline(always)]
+            fn component(self, simd: S, index: usize) -> Float<S> {
+                self[index].into_float(simd)
+            }
+        }
+    )+};
+}
+constants!(Vec2 2, Vec3 3, Vec4 4);
+
 macro_rules! operators {
     ($($name:ident $method:ident),+) => {$(
         impl<S: Simd, const N: usize, T: IntoVector<S, N>> $name<T> for Vector<S, N> {
@@ -63,6 +75,15 @@ macro_rules! operators {
                     self.0[index] = self.0[index].$method(other.component(simd, index));
                 }
                 self
+            }
+        }
+
+        impl<S: Simd, const N: usize> $name<Vector<S, N>> for f32 {
+            type Output = Vector<S, N>;
+
+            #[inline(always)]
+            fn $method(self, other: Vector<S, N>) -> Vector<S, N> {
+                Vector([self.into_float(other.0[0].0.simd); N]).$method(other)
             }
         }
     )+};
@@ -128,6 +149,21 @@ impl<S: Simd, const N: usize> Vector<S, N> {
     #[inline(always)]
     pub fn normalize(self) -> Self {
         self * (1.0 / self.length())
+    }
+
+    /// Each component held between 0 and 1.
+    #[inline(always)]
+    pub fn saturate(mut self) -> Self {
+        for component in &mut self.0 {
+            *component = component.saturate();
+        }
+        self
+    }
+
+    /// This direction, after bouncing off a surface with a unit normal.
+    #[inline(always)]
+    pub fn reflect(self, normal: Self) -> Self {
+        self - normal * (self.dot(normal) * 2.0)
     }
 
     /// A `fraction` of the way to `other`.

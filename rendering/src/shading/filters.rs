@@ -1,71 +1,53 @@
-//! Bilinear filters: of stored levels, of linear values, and of radiance.
+//! Bilinear filters: of stored levels, and of linear values.
 
 use super::{
     addressing::Taps,
-    levels::{Texels, WHOLE, pair},
+    levels::{Texels, pair},
     srgb,
 };
 use crate::simd::*;
 
-/// How stored texels become linear values.
+/// What a filter makes of stored texels.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Decoding {
-    Srgb,
+    /// Levels, mixed as they are stored.
+    Levels,
+    /// Likewise, but the other channels are left with any value.
+    Alpha,
+    /// [Fine](srgb::FINE_WHITE) values.
     Linear,
-    /// Three mantissas, and the exponent byte of the float that they are multiplied by.
-    Radiance,
+    /// Likewise, but each texel is taken to linear light first.
+    Srgb,
 }
 
 impl Decoding {
+    /// What gives a texture's linear values.
     pub fn new(srgb: u8) -> Self {
         if srgb != 0 { Self::Srgb } else { Self::Linear }
     }
-}
 
-/// Filters levels as they are stored.
-#[inline(always)]
-pub(super) fn bilinear<S: Simd>(simd: S, texels: Squares, taps: &Taps) -> Texels<S> {
-    let Texels(mixed) = mix_stored(simd, texels, taps);
-    Texels(each!(half in [0, 1] => scale(mixed[half], i16x32::splat(simd, Squares::TO_LEVELS))))
-}
-
-/// Filters to [fine](srgb::FINE_WHITE) linear values. sRGB texels are decoded first.
-#[inline(always)]
-pub(super) fn linear<S: Simd>(
-    simd: S,
-    texels: &[u32],
-    taps: &Taps,
-    decoding: Decoding,
-) -> Texels<S> {
-    if decoding == Decoding::Linear {
+    #[inline(always)]
+    pub(super) fn filter<S: Simd>(self, simd: S, texels: &[u32], taps: &Taps) -> Texels<S> {
+        if self == Self::Srgb {
+            return mix_decoded(simd, texels, taps);
+        }
         let Texels(mixed) = mix_stored(simd, Squares::new(texels), taps);
-        return Texels(each!(half in [0, 1] => -mixed[half]));
+        let to_levels = i16x32::splat(simd, Squares::TO_LEVELS);
+        Texels(match self {
+            Self::Levels => each!(half in [0, 1] => scale(mixed[half], to_levels)),
+            Self::Alpha => [scale(mixed[1], to_levels); 2],
+            _ => each!(half in [0, 1] => -mixed[half]),
+        })
     }
+}
+
+#[inline(always)]
+fn mix_decoded<S: Simd>(simd: S, texels: &[u32], taps: &Taps) -> Texels<S> {
     let square = square(simd, texels, taps);
     let [a, b, c, d] = each!(i in [0, 1, 2, 3] => srgb::decode(srgb::to_fine(square[i])));
     let weights: i32x16<S> = taps.weights.load(simd).bitcast();
     let [across, down] = each!(weight in [weights & 0xffff, weights >> 16] => pair(weight, weight));
     a.mix(b, across).mix(c.mix(d, across), down)
-}
-
-#[inline(always)]
-pub(super) fn radiance<S: Simd>(simd: S, texels: &[u32], taps: &Taps) -> Triple<S> {
-    let weights: i32x16<S> = taps.weights.load(simd).bitcast();
-    let [right, down] = each!(weight in [weights & 0xffff, weights >> 16] => {
-        weight.to_float::<f32x16<S>>() * (1.0 / WHOLE as f32)
-    });
-    let (left, up) = (1.0 - right, 1.0 - down);
-    let shares = [left * up, right * up, left * down, right * down];
-    let mut sum = splat_triple(simd, [0.0; 3]);
-    let square = square(simd, texels, taps);
-    for corner in 0..4 {
-        let texel: i32x16<S> = square[corner].bitcast();
-        let weight = (square[corner] >> 24 << 23).bitcast::<f32x16<S>>() * shares[corner];
-        sum = each!(i in [0, 1, 2] => {
-            (texel >> (8 * i as u32) & 255).to_float::<f32x16<S>>().fma(weight, sum[i])
-        });
-    }
-    sum
 }
 
 /// Levels times -128.

@@ -4,11 +4,10 @@
 use cerium_taskmanager::spe_sim::{Ea, Spe};
 
 use super::{
-    Fractions, Fragment, MAX_FRAGMENTS, Needs, Sources, Varyings,
+    Decoding, Fractions, Fragment, MAX_FRAGMENTS, Needs, Sources, Varyings,
     layer::Model,
     levels::{Levels, WHOLE, pair, to_fraction},
     lights::{LIGHTS_PER_TRANSFER, Lights},
-    sampling::Channels,
 };
 use crate::{pipeline::TaskResult, simd::*};
 
@@ -42,7 +41,7 @@ impl<'a> Model<'a> for Lambert<'a> {
         if sources.surface.lit != 0 {
             self.gather(simd, &mut sources.lights, fragments, varyings);
         }
-        sources.fetch_levels(simd, fragments, varyings, Channels::All, colors);
+        sources.fetch_levels(simd, fragments, varyings, Decoding::Levels, colors);
         let (tint, white) = (sources.tint(simd), sources.lights.lighting.white);
         if sources.surface.lit == 0 {
             if sources.surface.color != [1.0; 4] {

@@ -27,6 +27,8 @@ pub(crate) struct Arrival<S: Simd> {
     pub towards: Triple<S>,
     /// What distance, a spot's cone and shadows leave of the light's colour.
     pub strength: f32x16<S>,
+    /// What shadows alone leave.
+    pub unshadowed: f32x16<S>,
 }
 
 pub(crate) struct Lights<'a> {
@@ -155,10 +157,14 @@ impl<'a> Lights<'a> {
             return None;
         }
         let [first, end] = light.shadow_maps.map(|index| index as usize);
+        let (zero, mut unshadowed) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
         if first < end {
             let position = &self.positions[index % MAX_FRAGMENTS];
-            strength *= self.shadows.lit(simd, first..end, position, varying_normal, lanes);
+            unshadowed = self.shadows.lit(simd, first..end, position, varying_normal, lanes);
+            strength *= unshadowed;
         }
-        Some(Arrival { towards, strength: lanes.select(strength, f32x16::splat(simd, 0.0)) })
+        let [strength, unshadowed] =
+            each!(part in [strength, unshadowed] => lanes.select(part, zero));
+        Some(Arrival { towards, strength, unshadowed })
     }
 }

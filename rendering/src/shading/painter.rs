@@ -3,12 +3,11 @@
 use cerium_taskmanager::spe_sim::{Ea, Spe};
 
 use super::{
-    Fragment, Lighting, Needs, Rgba, Sources, Stroke, Varyings,
+    Decoding, Fragment, Lighting, Needs, Rgba, Sources, Stroke, Varyings,
     lambert::Lambert,
     layer::{Layer, Model, passes},
     levels::Levels,
     pbr::Pbr,
-    sampling::Channels,
     sources::FLOAT_FRAGMENTS,
     srgb,
 };
@@ -159,7 +158,7 @@ impl<'a> Painter<'a> {
             with_layer!(&mut self.layers, layer => bytemuck::cast_slice_mut(layer.colors));
         let colors: &mut [Levels] = bytemuck::cast_slice_mut(&mut lines[..2 * fragments.len()]);
         self.sources.request_levels(simd, fragments, varyings);
-        self.sources.fetch_levels(simd, fragments, varyings, Channels::Alpha, colors);
+        self.sources.fetch_levels(simd, fragments, varyings, Decoding::Alpha, colors);
         let tint = self.sources.tint(simd);
         for (fragment, color) in fragments.iter_mut().zip(&*colors) {
             let alpha = color.load(simd).times(tint).alpha();

@@ -154,16 +154,14 @@ impl<'a> Pbr<'a> {
             surroundings.place(points.reflection(simd), points.alpha(simd), place);
         }
         let texture = surroundings.texture();
-        batch.sources.sample(simd, texture, Decoding::Radiance, batch.fragments, self.texels);
+        batch.sources.sample(simd, texture, Decoding::Linear, batch.fragments, self.texels);
 
-        let intensity = f32x16::splat(simd, surroundings.intensity);
         let albedos = self.albedo_inbox.get_one(Ea::new(AlbedoTable::shared()));
         for ((points, base), texels) in points.iter_mut().zip(&*self.bases).zip(&*self.texels) {
-            let [base, mirrored] =
-                each!(rgba in [base, texels] => each!(i in [0, 1, 2] => rgba[i].load(simd)));
+            let base = each!(i in [0, 1, 2] => base[i].load(simd));
             let scattered = surroundings.scattered(load_triple(simd, &points.normal));
             let albedo = albedos.at(points.facing(simd), points.roughness.load(simd));
-            points.begin(base, [times(mirrored, intensity), scattered], albedo);
+            points.begin(base, [surroundings.mirrored(simd, texels), scattered], albedo);
         }
     }
 

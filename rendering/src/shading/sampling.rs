@@ -4,11 +4,11 @@
 use cerium_taskmanager::spe_sim::{Ea, MemoryModel, Resident, Spe};
 
 use super::{
-    Coordinates, Fragment, MAX_FRAGMENTS, Rgba, Varyings,
+    Coordinates, Fragment, MAX_FRAGMENTS, Rgba,
     addressing::{Choice, Taps, address, ideal_level},
-    filters::{Decoding, bilinear, linear, radiance},
+    filters::Decoding,
     fragments::Places,
-    levels::{Levels, Texels, WHOLE, pair},
+    levels::{Levels, WHOLE, pair},
     srgb,
     tile_cache::TileCache,
 };
@@ -21,13 +21,6 @@ use crate::{
 
 /// A texture with fewer tiles than this stays in the processor's own cache.
 const TILES_WORTH_PREFETCHING: usize = 2048;
-
-/// Which channels are wanted. The others are left with any value.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Channels {
-    All,
-    Alpha,
-}
 
 pub(super) struct Sampling<'a> {
     source: Source<'a>,
@@ -90,21 +83,24 @@ impl<'a> Sampling<'a> {
         &mut self,
         simd: S,
         fragments: &[Fragment],
-        varyings: &Varyings,
-        channels: Channels,
+        places: impl Places,
+        decoding: Decoding,
         out: &mut [Levels],
     ) {
-        self.source.filter(simd, fragments, &mut self.taps[0], channels, out);
+        self.source.filter(simd, fragments, &mut self.taps[0], decoding, out);
         if self.mixing {
-            self.source.filter(simd, fragments, &mut self.taps[1], channels, self.smaller);
-            for ((fragment, out), smaller) in fragments.iter().zip(out).zip(&*self.smaller) {
-                let between = self.source.between(simd, &varyings.of(fragment).coordinates);
-                out.store(out.load(simd).mix(smaller.load(simd), pair(between, between)));
+            self.source.filter(simd, fragments, &mut self.taps[1], decoding, self.smaller);
+            for (index, (fragment, out)) in fragments.iter().zip(out).enumerate() {
+                let footprint = places.of(index, fragment).footprint.load(simd);
+                let between = ideal_level(self.source.header, footprint) >> 9 & WHOLE;
+                out.store(
+                    out.load(simd).mix(self.smaller[index].load(simd), pair(between, between)),
+                );
             }
         }
     }
 
-    /// Sets `out` to the texture's linear values, filtered as such.
+    /// Sets `out` to the texture's linear values.
     #[simd]
     pub fn sample<S: Simd>(
         &mut self,
@@ -115,57 +111,16 @@ impl<'a> Sampling<'a> {
         out: &mut [Rgba],
     ) {
         self.request(simd, fragments, places);
-        let (source, [larger, smaller]) = (&mut self.source, &mut *self.taps);
-        for (index, (fragment, out)) in fragments.iter().zip(out).enumerate() {
-            let between = source.between(simd, &places[index]);
-            let mixing = self.mixing && (between.simd_ne(0) & fragment.mask(simd)).any_true();
-            let (larger, smaller) = (&mut larger[index], &mut smaller[index]);
-            if decoding == Decoding::Radiance {
-                let mut light = radiance(simd, source.texels(simd, fragment, larger), larger);
-                if mixing {
-                    let other = radiance(simd, source.texels(simd, fragment, smaller), smaller);
-                    let between = between.to_float::<f32x16<S>>() * (1.0 / WHOLE as f32);
-                    light = each!(i in [0, 1, 2] => mix(light[i], other[i], between));
-                }
-                (0..3).for_each(
-                    #[inline(always)]
-                    |channel| out[channel].store(light[channel]),
-                );
-            } else {
-                let mut fine =
-                    linear(simd, source.texels(simd, fragment, larger), larger, decoding);
-                if mixing {
-                    let other =
-                        linear(simd, source.texels(simd, fragment, smaller), smaller, decoding);
-                    fine = fine.mix(other, pair(between, between));
-                }
-                store_all(out, fine.to_floats(1.0 / srgb::FINE_WHITE));
-            }
-        }
-        if let Some(cache) = &mut source.cache {
-            cache.report(source.spe);
+        // Fine values take half the room of floats, so they widen in place from the last.
+        self.filter(simd, fragments, places, decoding, bytemuck::cast_slice_mut(out));
+        for index in (0..fragments.len()).rev() {
+            let fine = bytemuck::cast_slice::<_, Levels>(out)[index].load(simd);
+            store_all(&mut out[index], fine.to_floats(1.0 / srgb::FINE_WHITE));
         }
     }
 }
 
 impl Source<'_> {
-    /// How far each lane is from the larger tapestry to the smaller, as a fraction.
-    #[inline(always)]
-    fn between<S: Simd>(&self, simd: S, place: &Coordinates) -> i32x16<S> {
-        ideal_level(self.header, place.footprint.load(simd)) >> 9 & WHOLE
-    }
-
-    /// The texels that `taps` count from, after changing them to count in the cache if there is one.
-    #[inline(always)]
-    fn texels<S: Simd>(&mut self, simd: S, fragment: &Fragment, taps: &mut Taps) -> &[u32] {
-        let Self { spe, header, tiles, cache } = self;
-        let Some(cache) = cache else {
-            return bytemuck::cast_slice(spe.borrow(*tiles).expect("there is no cache"));
-        };
-        cache.translate(simd, spe, header.generation, *tiles, fragment.lanes, &mut taps.corners);
-        cache.texels()
-    }
-
     /// Neighbouring pixels share cache lines, so a few rows of each step reach most of them.
     #[inline(always)]
     fn prefetch(&self, taps: &[Taps]) {
@@ -185,28 +140,29 @@ impl Source<'_> {
         simd: S,
         fragments: &[Fragment],
         taps: &mut [Taps],
-        channels: Channels,
+        decoding: Decoding,
         out: &mut [Levels],
     ) {
         let work = taps[..fragments.len()].iter_mut().zip(out);
-        if self.cache.is_some() {
+        if let Some(cache) = &mut self.cache {
             for ((taps, out), fragment) in work.zip(fragments) {
-                let texels = Squares::new(self.texels(simd, fragment, taps));
-                out.store(bilinear(simd, texels, taps));
+                let (generation, lanes) = (self.header.generation, fragment.lanes);
+                cache.translate(simd, self.spe, generation, self.tiles, lanes, &mut taps.corners);
+                out.store(decoding.filter(simd, cache.texels(), taps));
             }
-            return self.cache.iter_mut().for_each(|cache| cache.report(self.spe));
+            return cache.report(self.spe);
         }
-        let texels = Squares::new(bytemuck::cast_slice(
-            self.spe.borrow(self.tiles).expect("there is no cache"),
-        ));
-        if channels == Channels::All {
-            for (taps, out) in work {
-                out.store(bilinear(simd, texels, taps));
-            }
-        } else {
-            for (taps, out) in work {
-                out.store(Texels([bilinear(simd, texels, taps).0[1]; 2]));
-            }
+        let texels = bytemuck::cast_slice(self.spe.borrow(self.tiles).expect("there is no cache"));
+        // Each decoding gets a loop of its own, with no choice left inside it.
+        macro_rules! loops {
+            ($($name:ident),+) => {
+                match decoding {
+                    $(Decoding::$name => for (taps, out) in work {
+                        out.store(Decoding::$name.filter(simd, texels, taps));
+                    })+
+                }
+            };
         }
+        loops!(Levels, Alpha, Linear, Srgb);
     }
 }

@@ -7,7 +7,7 @@ use super::{
     Coordinates, Decoding, Fractions, Fragment, Lighting, Rgba, Varyings,
     levels::{Levels, Texels},
     lights::Lights,
-    sampling::{Channels, Sampling},
+    sampling::Sampling,
 };
 use crate::{
     Material, Parts, Texture,
@@ -117,11 +117,11 @@ impl<'a> Sources<'a> {
         simd: S,
         fragments: &[Fragment],
         varyings: &Varyings,
-        channels: Channels,
+        decoding: Decoding,
         out: &mut [Levels],
     ) {
         if self.surface.textured != 0 {
-            self.sampling.filter(simd, fragments, varyings, channels, out);
+            self.sampling.filter(simd, fragments, &*varyings.basic, decoding, out);
         } else {
             out.iter_mut().for_each(|color| color.store(Texels([i16x32::splat(simd, 255); 2])));
         }

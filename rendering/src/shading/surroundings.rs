@@ -2,10 +2,10 @@
 
 use cerium_taskmanager::spe_sim::Ea;
 
-use super::{Coordinates, Lighting};
+use super::{Coordinates, Lighting, Rgba};
 use crate::{
     Texture,
-    environment::{Prefiltered, harmonics, to_map},
+    environment::{Prefiltered, harmonics, texel, to_map},
     simd::*,
 };
 
@@ -13,8 +13,7 @@ use crate::{
 pub(crate) struct Surroundings<'a> {
     environment: &'a Prefiltered,
     heading: [f32; 2],
-    /// What the texture's light is to be multiplied by.
-    pub intensity: f32,
+    intensity: f32,
 }
 
 impl<'a> Surroundings<'a> {
@@ -38,6 +37,12 @@ impl<'a> Surroundings<'a> {
     pub fn place<S: Simd>(self, direction: Triple<S>, alpha: f32x16<S>, place: &mut Coordinates) {
         store_all(&mut place.uv, to_map(self.turn(direction)));
         place.footprint.store(alpha * alpha * self.environment.widest_footprint);
+    }
+
+    /// The light that a sample of the texture stands for.
+    #[inline(always)]
+    pub fn mirrored<S: Simd>(self, simd: S, sample: &Rgba) -> Triple<S> {
+        texel::decode(each!(i in [0, 1, 2, 3] => sample[i].load(simd)), self.intensity)
     }
 
     /// What a matt white surface with this unit normal sends back.

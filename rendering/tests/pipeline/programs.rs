@@ -52,8 +52,8 @@ struct Wave;
 impl Shader for Wave {
     #[inline(always)]
     fn shade<S: Simd>(&self, pixels: &mut Pixels<S>) -> Float4<S> {
-        let angle = pixels.position().x() * 0.2 + pixels.time();
-        (Vector([angle.sin(), angle.cos(), pixels.distance() * 0.1]) * 0.5 + 0.5)
+        let angle = (pixels.position().x() + pixels.screen_uv().x() * 120.0) * 0.1 + pixels.time();
+        (Vector([angle.sin(), angle.cos(), (pixels.distance() * -0.3).exp2()]) * 0.5 + 0.5)
             .with_alpha(pixels.uv().x())
     }
 }
@@ -90,7 +90,7 @@ fn a_shader_gets_its_position_and_time_and_can_cut_holes() {
             draw(&DrawList { look, time: -7.0, ..list_of(pixel_camera(SIZE), [card]) }, SIZE);
         for x in 0..120 {
             let angle = (x as f32 + 0.5) * 0.2 - 7.0;
-            let expected = [angle.sin(), angle.cos(), 0.4]
+            let expected = [angle.sin(), angle.cos(), (-1.2_f32).exp2()]
                 .map(|it| if x < 60 { 0.0 } else { srgb(it * 0.5 + 0.5) });
             assert_near(color_at(&frame, x, 30), expected, 1.0);
         }

@@ -12,7 +12,7 @@ pub(super) fn apply<S: Simd, const N: usize>(simd: S, canvas: &mut Canvas<N>) {
     let Canvas { view, region, varyings, spare_slots, painter, .. } = canvas;
     let raster = &view.raster;
     let per_pixel = raster.frame.map(|side| 1.0 / (side * raster.factor) as f32);
-    let corner = [0, 1].map(|axis| region.origin[axis] as f32 - raster.place(axis, -0.5));
+
     for first in (0..region.steps).step_by(FLOAT_FRAGMENTS) {
         let mut fragments = [Fragment::default(); FLOAT_FRAGMENTS];
         let fragments = &mut fragments[..FLOAT_FRAGMENTS.min(region.steps - first)];
@@ -22,8 +22,8 @@ pub(super) fn apply<S: Simd, const N: usize>(simd: S, canvas: &mut Canvas<N>) {
             let varying = &mut varyings.basic[slot];
             let place =
                 [LANE_COLUMNS.load(simd) + (step * STEP_WIDTH) as f32, LANE_ROWS.load(simd)];
-            let uv = each!(axis in [0, 1] => (place[axis] + corner[axis]) * per_pixel[axis]);
-            store_all(&mut varying.coordinates.uv, uv);
+
+            store_all(&mut varying.coordinates.uv, raster.frame_uv(region.origin, place));
             varying.coordinates.footprint = Floats([per_pixel[0] * per_pixel[1]; LANES]);
             store_all(&mut varying.normal, splat_triple(simd, [0.0, 1.0, 0.0]));
             varying.depth = bytemuck::cast(region.samples(step)[0].depth);
