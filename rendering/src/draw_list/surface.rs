@@ -113,7 +113,10 @@ pub(crate) struct Finish {
     pub per_unit_area: f32,
     /// Whether the occlusion map is the metallic-roughness map, so that one sample does for both.
     pub packed_occlusion: u32,
-    padding: [f32; 2],
+    /// For the normal, the metallic-roughness and the occlusion map: whether its texels lie exactly
+    /// where those of the texture before it do, so that their addresses are known.
+    pub aligned: [u8; 3],
+    padding: [u8; 5],
 }
 
 impl Finish {
@@ -123,9 +126,19 @@ impl Finish {
             None => MapRecord::zeroed(),
         };
         let both = material.occlusion_map.as_ref().zip(material.metallic_roughness_map.as_ref());
-        let packed = both.is_some_and(|(a, b)| {
-            Arc::ptr_eq(&a.texture, &b.texture)
-                && (a.second_uvs, a.transform) == (b.second_uvs, b.transform)
+        let packed =
+            both.is_some_and(|(a, b)| Arc::ptr_eq(&a.texture, &b.texture) && lie_alike(a, b));
+        let base = material.texture.clone().map(Map::from);
+        let mut before = base.as_ref();
+        let sampled =
+            [&material.normal_map, &material.metallic_roughness_map, &material.occlusion_map];
+        let aligned = sampled.map(|map| {
+            let is_aligned = |map| {
+                before.replace(map).is_some_and(|before| {
+                    lie_alike(before, map) && before.texture.is_laid_out_as(&map.texture)
+                })
+            };
+            map.as_ref().is_some_and(is_aligned).into()
         });
         Self {
             metallic_roughness_map: record(&material.metallic_roughness_map),
@@ -140,7 +153,8 @@ impl Finish {
             glassiness: material.glassiness,
             per_unit_area: 1.0 / footprint_unit(material).element_product(),
             packed_occlusion: packed.into(),
-            padding: [0.0; 2],
+            aligned,
+            padding: [0; 5],
         }
     }
 
@@ -185,6 +199,10 @@ pub(super) fn footprint_unit(material: &Material) -> Vec2 {
     let texture =
         material.texture.as_ref().or(maps.into_iter().flatten().next().map(|it| &it.texture));
     texture.map_or(Vec2::ONE, |texture| UVec2::from(texture.size()).as_vec2())
+}
+
+fn lie_alike(a: &Map, b: &Map) -> bool {
+    (a.second_uvs, a.transform) == (b.second_uvs, b.transform)
 }
 
 fn is_srgb(texture: &Texture) -> bool {

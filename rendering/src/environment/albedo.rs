@@ -39,7 +39,7 @@ impl AlbedoTable {
         });
         let mut places = Words::default();
         places.store(((y * CELLS as i32 + x) * 4).bitcast());
-        let corners = load_quads(facing.simd, self.0.as_flattened().as_flattened(), &places);
+        let [corners] = load_quads(facing.simd, self.0.as_flattened().as_flattened(), &places, 0);
         let [a, b, c, d]: [i16x32<S>; 4] = each!(i in [0, 1, 2, 3] => corners[i].bitcast());
         let (top, bottom) = (a + scale(b - a, across), c + scale(d - c, across));
         let both: i32x16<S> = (top + scale(bottom - top, down)).bitcast();

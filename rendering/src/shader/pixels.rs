@@ -194,13 +194,15 @@ impl<S: Simd> Iterator for IncomingLights<'_, '_, '_, S> {
     #[inline(always)]
     fn next(&mut self) -> Option<IncomingLight<S>> {
         let pixels = &mut *self.pixels;
-        let (lanes, normal) = (pixels.fragment().mask(pixels.simd), &pixels.varying().normal);
+        let (index, lanes) = (pixels.index, pixels.fragment().mask(pixels.simd));
+        let Batch { fragments, varyings, .. } = pixels.batch;
         let lights = &mut pixels.batch.sources.lights;
         // Lambert's shading leaves out the π that glTF's units have.
         let unit = if Surroundings::of(lights.lighting).is_some() { FRAC_1_PI } else { 1.0 };
         loop {
             let light = lights.next(&mut self.cursor)?;
-            if let Some(arrival) = lights.arrival(&light, pixels.index, lanes, normal, None) {
+            lights.cast_shadows(pixels.simd, &light, index..index + 1, fragments, varyings);
+            if let Some(arrival) = lights.arrival(&light, index, lanes) {
                 let color = times(splat_triple(pixels.simd, light.color), arrival.strength * unit);
                 let (towards, color) = (Vector::new(arrival.towards), Vector::new(color));
                 return Some(IncomingLight {

@@ -63,7 +63,6 @@ fn mix_stored<S: Simd>(simd: S, texels: Squares, taps: &Taps) -> Texels<S> {
 #[inline(always)]
 fn square<S: Simd>(simd: S, texels: &[u32], taps: &Taps) -> [u32x16<S>; 4] {
     // A tile's next row is eight texels on. Ending the second load there keeps it within the tile.
-    let [a, b, ..] = load_quads(simd, texels, &taps.corners);
-    let [.., c, d] = load_quads(simd, &texels[6..], &taps.corners);
+    let [[a, b, ..], [.., c, d]] = load_quads(simd, texels, &taps.corners, 6);
     [a, b, c, d]
 }

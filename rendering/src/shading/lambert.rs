@@ -124,10 +124,10 @@ impl Lambert<'_> {
         sums.fill(Default::default());
         let mut cursor = 0;
         while let Some(light) = lights.next(&mut cursor) {
+            lights.cast_shadows(simd, &light, 0..fragments.len(), fragments, varyings);
             for (index, (fragment, sums)) in fragments.iter().zip(&mut *sums).enumerate() {
-                let stored = &varyings.of(fragment).normal;
-                let (lanes, normal) = (fragment.mask(simd), load_triple(simd, stored));
-                if let Some(arrival) = lights.arrival(&light, index, lanes, stored, Some(normal)) {
+                if let Some(arrival) = lights.arrival(&light, index, fragment.mask(simd)) {
+                    let normal = load_triple(simd, &varyings.of(fragment).normal);
                     let incidence = at_least(dot(normal, arrival.towards) * arrival.strength, 0.0);
                     for (sum, color) in sums.iter_mut().zip(light.color) {
                         sum.store(incidence.fma(color, sum.load(simd)));

@@ -4,12 +4,14 @@
 //! against each vector. A light that is skipped would have added exactly zero, so no pixel depends
 //! on which others it was shaded with.
 
+use std::ops::Range;
+
 use cerium_taskmanager::spe_sim::{Ea, Inbox, Spe};
 
 use super::{
-    Fragment, MAX_FRAGMENTS, Varyings,
+    FLOAT_FRAGMENTS, Fragment, MAX_FRAGMENTS, Varyings,
     light_table::{LightRecord, Lighting, Spheres},
-    shadows::Shadows,
+    shadows::{Receivers, Shadows},
 };
 use crate::{
     DrawList,
@@ -45,6 +47,8 @@ pub(crate) struct Lights<'a> {
     /// A bit for each light that may reach the batch.
     near: &'a mut [u16; DrawList::MAX_LIGHTS / LANES],
     shadows: Shadows<'a>,
+    /// What the shadows of the light in hand leave of it.
+    unshadowed: &'a mut [Floats; MAX_FRAGMENTS],
 }
 
 impl<'a> Lights<'a> {
@@ -62,6 +66,7 @@ impl<'a> Lights<'a> {
             inbox: spe.inbox(LIGHTS_PER_TRANSFER)?,
             sphere_inbox: spe.inbox(SPHERES_PER_TRANSFER)?,
             positions: spe.alloc_one()?,
+            unshadowed: spe.alloc_one()?,
             near: spe.alloc_one()?,
             shadows: Shadows::new(spe, Ea::new(&lighting.shadow_maps))?,
         })
@@ -119,24 +124,73 @@ impl<'a> Lights<'a> {
         None
     }
 
-    /// What arrives of `light` at fragment `index` of the batch, unless that is nothing at all.
-    ///
-    /// With `facing`, lanes where that normal is turned away from the light may get any strength.
+    /// Finds how much of a light its shadows let through to some of the batch's fragments. Where a
+    /// surface is turned away from it, that is nothing.
+    #[inline(always)]
+    pub fn cast_shadows<S: Simd>(
+        &mut self,
+        simd: S,
+        light: &LightRecord,
+        batch: Range<usize>,
+        fragments: &[Fragment],
+        varyings: &Varyings,
+    ) {
+        if light.has_shadows() {
+            for first in batch.clone().step_by(FLOAT_FRAGMENTS) {
+                let fragments = &fragments[first..batch.end.min(first + FLOAT_FRAGMENTS)];
+                self.look_up(simd, light, first, fragments, varyings);
+            }
+        }
+    }
+
+    #[simd]
+    fn look_up<S: Simd>(
+        &mut self,
+        simd: S,
+        light: &LightRecord,
+        first: usize,
+        fragments: &[Fragment],
+        varyings: &Varyings,
+    ) {
+        let (positions, lit) = (&self.positions[first..], &mut self.unshadowed[first..]);
+        let mut wanted = [0; FLOAT_FRAGMENTS];
+        for (index, (fragment, wanted)) in fragments.iter().zip(&mut wanted).enumerate() {
+            let (mut towards, mut lanes) = (splat_triple(simd, light.towards), fragment.mask(simd));
+            if light.local != 0 {
+                towards = light.offset_from(simd, &positions[index]);
+                lanes &= (dot(towards, towards) * light.per_range_squared).simd_lt(1.0);
+            }
+            lanes &= dot(load_triple(simd, &varyings.of(fragment).normal), towards).simd_gt(0.0);
+            lit[index].store(lanes.select(f32x16::splat(simd, 1.0), f32x16::splat(simd, 0.0)));
+            *wanted = lanes.to_bitmask() as u16;
+        }
+        let [start, end] = light.shadow_maps.map(|index| index as usize);
+        self.shadows.look_up(
+            simd,
+            start..end,
+            Receivers { positions, fragments, varyings, wanted },
+            lit,
+        );
+    }
+
+    /// What arrives of `light` at fragment `index` of the batch, unless that is nothing at all. Its
+    /// shadows must have been [cast](Self::cast_shadows).
     #[inline(always)]
     pub fn arrival<S: Simd>(
-        &mut self,
+        &self,
         light: &LightRecord,
         index: usize,
         mut lanes: mask32x16<S>,
-        varying_normal: &[Floats; 3],
-        facing: Option<Triple<S>>,
     ) -> Option<Arrival<S>> {
         let simd = lanes.token();
-        let position = load_triple(simd, &self.positions[index % MAX_FRAGMENTS]);
-        let mut towards = splat_triple(simd, light.towards);
-        let mut strength = f32x16::splat(simd, 1.0);
+        let mut unshadowed = f32x16::splat(simd, 1.0);
+        if light.has_shadows() {
+            unshadowed = self.unshadowed[index % MAX_FRAGMENTS].load(simd);
+            lanes &= unshadowed.simd_gt(0.0);
+        }
+        let (mut towards, mut strength) = (splat_triple(simd, light.towards), unshadowed);
         if light.local != 0 {
-            let offset = each!(axis in [0, 1, 2] => light.position[axis] - position[axis]);
+            let offset = light.offset_from(simd, &self.positions[index % MAX_FRAGMENTS]);
             let squared = dot(offset, offset);
             let reach = squared * light.per_range_squared;
             lanes &= reach.simd_lt(1.0);
@@ -148,23 +202,11 @@ impl<'a> Lights<'a> {
             let cone = saturate(dot(towards, axis).fma(light.cone[0], light.cone[1]));
             let fade = saturate(1.0 - reach * reach) * (cone * cone);
             lanes &= fade.simd_gt(0.0);
-            strength = fade * (per_distance * per_distance);
+            strength *= fade * (per_distance * per_distance);
         }
-        if let Some(normal) = facing {
-            lanes &= dot(normal, towards).simd_gt(0.0);
-        }
-        if !lanes.any_true() {
-            return None;
-        }
-        let [first, end] = light.shadow_maps.map(|index| index as usize);
-        let (zero, mut unshadowed) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
-        if first < end {
-            let position = &self.positions[index % MAX_FRAGMENTS];
-            unshadowed = self.shadows.lit(simd, first..end, position, varying_normal, lanes);
-            strength *= unshadowed;
-        }
+        let zero = f32x16::splat(simd, 0.0);
         let [strength, unshadowed] =
             each!(part in [strength, unshadowed] => lanes.select(part, zero));
-        Some(Arrival { towards, strength, unshadowed })
+        lanes.any_true().then_some(Arrival { towards, strength, unshadowed })
     }
 }

@@ -76,17 +76,32 @@ impl<'a> Model<'a> for Pbr<'a> {
 }
 
 impl<'a> Batch<'_, 'a> {
-    /// Samples one of the material's maps, if it has that one.
+    /// Samples one of the material's maps, if it has that one. See [`Finish::aligned`].
     #[simd]
     fn sample<S: Simd>(
         &mut self,
         simd: S,
-        record: MapRecord,
+        (record, aligned): (MapRecord, u8),
         map: fn(&Material) -> &Option<Map>,
         out: &mut [Rgba],
     ) -> bool {
         if record.exists == 0 {
             return false;
+        }
+        let texture = self
+            .sources
+            .material()
+            .field(map)
+            .field(|map| &*map.as_ref().expect("its record exists").texture);
+        if aligned != 0 {
+            self.sources.sample_again(
+                simd,
+                texture,
+                Decoding::new(record.srgb),
+                self.fragments,
+                out,
+            );
+            return true;
         }
         for (index, fragment) in self.fragments.iter().enumerate() {
             let at = match record.second_uvs {
@@ -101,11 +116,6 @@ impl<'a> Batch<'_, 'a> {
                 footprint,
             );
         }
-        let texture = self
-            .sources
-            .material()
-            .field(map)
-            .field(|map| &*map.as_ref().expect("its record exists").texture);
         self.sources.sample(simd, texture, Decoding::new(record.srgb), self.fragments, out);
         true
     }
@@ -116,7 +126,12 @@ impl<'a> Pbr<'a> {
     #[simd]
     fn describe<S: Simd>(&mut self, simd: S, batch: &mut Batch<'_, 'a>) {
         let Batch { finish, fragments, varyings, .. } = *batch;
-        let bent = batch.sample(simd, finish.normal_map, |it| &it.normal_map, self.texels);
+        let bent = batch.sample(
+            simd,
+            (finish.normal_map, finish.aligned[0]),
+            |it| &it.normal_map,
+            self.texels,
+        );
         let lights = &batch.sources.lights;
         for (index, (fragment, points)) in fragments.iter().zip(&mut *self.points).enumerate() {
             let mut normal = load_triple(simd, &varyings.of(fragment).normal);
@@ -128,7 +143,8 @@ impl<'a> Pbr<'a> {
             store_all(&mut points.towards_camera, lights.view.towards_camera(position));
         }
 
-        let (record, one) = (finish.metallic_roughness_map, f32x16::splat(simd, 1.0));
+        let (record, one) =
+            ((finish.metallic_roughness_map, finish.aligned[1]), f32x16::splat(simd, 1.0));
         let mapped = batch.sample(simd, record, |it| &it.metallic_roughness_map, self.texels);
         for (points, texels) in self.points[..fragments.len()].iter_mut().zip(&*self.texels) {
             let [green, blue] =
@@ -138,7 +154,12 @@ impl<'a> Pbr<'a> {
         }
 
         let mapped = finish.packed_occlusion != 0
-            || batch.sample(simd, finish.occlusion_map, |it| &it.occlusion_map, self.texels);
+            || batch.sample(
+                simd,
+                (finish.occlusion_map, finish.aligned[2]),
+                |it| &it.occlusion_map,
+                self.texels,
+            );
         for (points, texels) in self.points[..fragments.len()].iter_mut().zip(&*self.texels) {
             let red = if mapped { texels[0].load(simd) } else { one };
             points.occlusion.store((red - 1.0).fma(finish.occlusion_strength, 1.0));
@@ -169,12 +190,21 @@ impl<'a> Pbr<'a> {
     fn reflect_lights<S: Simd>(&mut self, simd: S, batch: &mut Batch) {
         let (lights, mut cursor) = (&mut batch.sources.lights, 0);
         while let Some(light) = lights.next(&mut cursor) {
+            lights.cast_shadows(
+                simd,
+                &light,
+                0..batch.fragments.len(),
+                batch.fragments,
+                batch.varyings,
+            );
             for (index, (fragment, points)) in
                 batch.fragments.iter().zip(&mut *self.points).enumerate()
             {
-                let (lanes, smooth) = (fragment.mask(simd), &batch.varyings.of(fragment).normal);
-                let normal = load_triple(simd, &points.normal);
-                if let Some(arrival) = lights.arrival(&light, index, lanes, smooth, Some(normal)) {
+                if let Some(arrival) = lights.arrival(&light, index, fragment.mask(simd))
+                    && (dot(load_triple(simd, &points.normal), arrival.towards).simd_gt(0.0)
+                        & fragment.mask(simd))
+                    .any_true()
+                {
                     let base = each!(i in [0, 1, 2] => self.bases[index][i].load(simd));
                     points.add(base, light.color, arrival);
                 }
@@ -186,7 +216,7 @@ impl<'a> Pbr<'a> {
     #[simd]
     fn total<S: Simd>(&mut self, simd: S, batch: &mut Batch<'_, 'a>, colors: &mut [Radiance]) {
         let Finish { emissive, emissive_map, glassiness, .. } = batch.finish;
-        let mapped = batch.sample(simd, emissive_map, |it| &it.emissive_map, self.texels);
+        let mapped = batch.sample(simd, (emissive_map, 0), |it| &it.emissive_map, self.texels);
         let is_glass = glassiness > 0.0 && batch.sources.surface.alpha == SurfaceAlpha::BLEND;
         let exposure = Some(batch.sources.lights.lighting.exposure);
         for (index, (color, points)) in colors.iter_mut().zip(&*self.points).enumerate() {

@@ -77,6 +77,18 @@ impl<'a> Sampling<'a> {
         }
     }
 
+    /// Requests texels at the same places as last time, from a texture that is laid out alike.
+    #[simd]
+    pub fn repeat<S: Simd>(&mut self, simd: S, fragments: &[Fragment], places: impl Places) {
+        // The tile cache overwrites addresses with its own.
+        if self.source.cache.is_some() {
+            return self.request(simd, fragments, places);
+        }
+        for taps in &self.taps[..1 + usize::from(self.mixing)] {
+            self.source.prefetch(&taps[..fragments.len()]);
+        }
+    }
+
     /// Sets `out` to the texels that were last requested.
     #[simd]
     pub fn filter<S: Simd>(
@@ -100,9 +112,9 @@ impl<'a> Sampling<'a> {
         }
     }
 
-    /// Sets `out` to the texture's linear values.
+    /// Sets `out` to the linear values of the texels that were last requested.
     #[simd]
-    pub fn sample<S: Simd>(
+    pub fn filter_linear<S: Simd>(
         &mut self,
         simd: S,
         decoding: Decoding,
@@ -110,7 +122,6 @@ impl<'a> Sampling<'a> {
         places: &[Coordinates],
         out: &mut [Rgba],
     ) {
-        self.request(simd, fragments, places);
         // Fine values take half the room of floats, so they widen in place from the last.
         self.filter(simd, fragments, places, decoding, bytemuck::cast_slice_mut(out));
         for index in (0..fragments.len()).rev() {

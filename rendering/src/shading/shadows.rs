@@ -10,6 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use cerium_taskmanager::spe_sim::{Ea, Inbox, Spe};
 use glam::Vec3;
 
+use super::{FLOAT_FRAGMENTS, Fragment, Varyings};
 use crate::{
     pipeline::{Form, ShadowMaps, TaskResult, View},
     simd::*,
@@ -71,10 +72,29 @@ impl ShadowRecord {
     }
 
     #[inline(always)]
+    fn holds<S: Simd>(&self, position: Triple<S>) -> mask32x16<S> {
+        let [x, y, w] = each!(form in [Form::X, Form::Y, Form::W] => self.at(form, position));
+        let limit = w * (self.side / 2 - Self::MARGIN) as f32;
+        x.abs().simd_lt(limit) & y.abs().simd_lt(limit)
+    }
+
+    #[inline(always)]
     fn at<S: Simd>(&self, form: Form, [x, y, z]: Triple<S>) -> f32x16<S> {
         let [a, b, c, constant] = self.forms[form as usize];
         x.fma(a, y.fma(b, z.fma(c, constant)))
     }
+}
+
+/// Where 16 points fall on a map.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Lookup {
+    /// The top left of each point's 4×4 texels, and how far past the second the point lies.
+    first: Words,
+    past: [Floats; 2],
+    /// The depth of the point's own plane at that texel, and its change across and down.
+    depth: Floats,
+    slopes: [Floats; 2],
 }
 
 /// The least that a DMA list moves.
@@ -82,113 +102,156 @@ impl ShadowRecord {
 #[repr(C, align(16))]
 struct Quad([u32; 4]);
 
+/// The points of up to [`FLOAT_FRAGMENTS`] fragments.
+pub(super) struct Receivers<'r> {
+    pub positions: &'r [[Floats; 3]],
+    pub fragments: &'r [Fragment],
+    pub varyings: &'r Varyings<'r>,
+    /// The lanes that are still to be looked up.
+    pub wanted: [u16; FLOAT_FRAGMENTS],
+}
+
 pub(super) struct Shadows<'a> {
     spe: &'a Spe,
     maps: Ea<'a, ShadowMaps>,
     inbox: Inbox<'a, ShadowRecord>,
-    /// Under the cell model, the aligned quads around each lane's four texels of one row.
-    staging: &'a mut [Quad; 2 * LANES],
+    lookups: &'a mut [Lookup; FLOAT_FRAGMENTS],
+    /// Under the cell model, the aligned quads around each lane's four rows of texels.
+    staging: &'a mut [Quad; 8 * LANES],
 }
 
 impl<'a> Shadows<'a> {
     pub fn new(spe: &'a Spe, maps: Ea<'a, ShadowMaps>) -> TaskResult<Self> {
-        Ok(Self { spe, maps, inbox: spe.inbox(1)?, staging: spe.alloc_one()? })
+        let (inbox, lookups, staging) = (spe.inbox(1)?, spe.alloc_one()?, spe.alloc_one()?);
+        Ok(Self { spe, maps, inbox, lookups, staging })
     }
 
-    /// How much of a light reaches some lanes, by the first of its `maps` that holds each.
+    /// Sets each wanted lane of `lit` that one of `maps` holds, by the first that does.
     #[simd]
-    pub fn lit<S: Simd>(
+    pub fn look_up<S: Simd>(
         &mut self,
         simd: S,
         maps: Range<usize>,
-        position: &[Floats; 3],
-        normal: &[Floats; 3],
-        mut lanes: mask32x16<S>,
-    ) -> f32x16<S> {
-        let (position, normal) = (load_triple(simd, position), load_triple(simd, normal));
-        let normal = times(normal, per_length(normal));
-        let mut lit = f32x16::splat(simd, 1.0);
+        receivers: Receivers,
+        lit: &mut [Floats],
+    ) {
+        let Receivers { positions, fragments, varyings, mut wanted } = receivers;
         for index in maps {
-            let map = *self.inbox.get_one(self.maps.field(ShadowMaps::records).at(index));
-            let [x, y, w] = each!(form in [Form::X, Form::Y, Form::W] => map.at(form, position));
-            let limit = w * (map.side / 2 - ShadowRecord::MARGIN) as f32;
-            let inside = lanes & x.abs().simd_lt(limit) & y.abs().simd_lt(limit);
-            if inside.any_true() {
-                let lift = w * (map.texel_width * NORMAL_BIAS);
-                let lifted = each!(i in [0, 1, 2] => normal[i].fma(lift, position[i]));
-                lit = inside.select(self.filter(&map, index, lifted, normal, inside), lit);
-                lanes &= !inside;
-                if !lanes.any_true() {
-                    break;
+            let map = self.inbox.get_one(self.maps.field(ShadowMaps::records).at(index));
+            let texels = self.maps.field(|maps| &maps.maps[..]).at(index).field(|map| map.texels());
+            // Two loops, so that one's divisions do not hold up the other's loads.
+            let mut held = [0; FLOAT_FRAGMENTS];
+            for at in nonzero(simd, &wanted) {
+                let position = load_triple(simd, &positions[at]);
+                let lanes = map.holds(position) & mask32x16::from_bitmask(simd, wanted[at].into());
+                held[at] = lanes.to_bitmask() as u16;
+                if held[at] != 0 {
+                    let normal = load_triple(simd, &varyings.of(&fragments[at]).normal);
+                    self.lookups[at].set(map, position, normal, lanes);
                 }
             }
+            for at in nonzero(simd, &held) {
+                let lookup = &self.lookups[at];
+                let rows =
+                    fetch(simd, self.spe, texels, &lookup.first, map.side as u16, self.staging);
+                lit[at]
+                    .update(mask32x16::from_bitmask(simd, held[at].into()), lookup.compare(rows));
+            }
+            wanted.iter_mut().zip(held).for_each(|(wanted, held)| *wanted &= !held);
         }
-        lit
     }
+}
 
+#[inline(always)]
+fn nonzero<S: Simd>(
+    simd: S,
+    lanes: &[u16; FLOAT_FRAGMENTS],
+) -> impl Iterator<Item = usize> + use<S> {
+    set_bits(fearless_simd::u16x16::load_array_ref(simd, lanes).simd_ne(0).to_bitmask())
+}
+
+impl Lookup {
     #[inline(always)]
-    fn filter<S: Simd>(
+    fn set<S: Simd>(
         &mut self,
         map: &ShadowRecord,
-        index: usize,
         position: Triple<S>,
         normal: Triple<S>,
         lanes: mask32x16<S>,
-    ) -> f32x16<S> {
+    ) {
         let (simd, side) = (lanes.token(), map.side as f32);
+        let normal = times(normal, per_length(normal));
+        let lift = map.at(Form::W, position) * (map.texel_width * NORMAL_BIAS);
+        let position = each!(i in [0, 1, 2] => normal[i].fma(lift, position[i]));
         let w = map.at(Form::W, position);
         let per_w = 1.0 / w;
         let ray = each!(i in [0, 1, 2] => position[i].fma(map.spread, map.ray[i]));
         let tilt = map.texel_depth / at_most(dot(normal, ray), w * -GRAZING);
-        let [(left, across, per_column), (top, down, per_row)] = each!((axis, form) in [(0, Form::X), (1, Form::Y)] => {
-            // From the first texel's centre to the second of the four.
+        let mut depth =
+            map.at(Form::D, position).fma(1.0 + ROUNDING, map.texel_depth * DEPTH_BIAS) * per_w;
+        let [left, top] = each!((axis, form) in [(0, Form::X), (1, Form::Y)] => {
             let place = map.at(form, position).fma(per_w, side / 2.0 - 1.5);
             let first = at_most(at_least(place, 0.0), side - 4.0).floor();
+            let past = saturate(place - first);
             let slope = dot(normal, splat_triple(simd, map.axes[axis])) * tilt;
-            (first.to_int::<i32x16<S>>().bitcast::<u32x16<S>>(), saturate(place - first), slope)
+            depth = (-1.0 - past).fma(slope, depth);
+            self.past[axis].store(past);
+            self.slopes[axis].store(slope);
+            first
         });
-        let depth =
-            map.at(Form::D, position).fma(1.0 + ROUNDING, map.texel_depth * DEPTH_BIAS) * per_w;
-        let mut own = (-1.0 - across).fma(per_column, (-1.0 - down).fma(per_row, depth));
-
-        let texels = self.maps.field(|maps| &maps.maps[..]).at(index).field(|map| map.texels());
-        let first = lanes.select(top * map.side + left, u32x16::splat(simd, 0));
-        let [columns, rows] =
-            each!(past in [across, down] => [1.0 - past, 2.0 - past, past + 1.0, past]);
-        let zero = f32x16::splat(simd, 0.0);
-        let mut sum = zero;
-        for (row, weight) in rows.into_iter().enumerate() {
-            let held = self.row(texels.slice(row * map.side as usize..), first);
-            let [a, b, c, d] = each!(i in [0, 1, 2, 3] => {
-                let nearer = held[i].bitcast::<f32x16<S>>().simd_gt(per_column.fma(i as f32, own));
-                nearer.select(zero, columns[i])
-            });
-            sum = ((a + b) + (c + d)).fma(weight, sum);
-            own += per_row;
-        }
-        sum * (1.0 / 16.0)
+        self.depth.store(depth);
+        let first: i32x16<S> = top.fma(side, left).to_int();
+        self.first.store(lanes.select(first.bitcast(), u32x16::splat(simd, 0)));
     }
 
-    /// Four texels from each lane's place on.
+    /// The weight of the texels that hold nothing nearer than the point's plane.
     #[inline(always)]
-    fn row<S: Simd>(&mut self, texels: Ea<[u32]>, places: u32x16<S>) -> [u32x16<S>; 4] {
-        let (simd, mut stored) = (places.simd, Words::default());
-        stored.store(places);
-        let words = self.spe.borrow(texels).unwrap_or_else(
-            #[inline(always)]
-            || {
-                stage(self.spe, texels, &stored, self.staging);
-                stored.store((places & 3) + u32x16::from_fn(simd, |lane| 8 * lane as u32));
-                bytemuck::cast_slice(self.staging)
-            },
-        );
-        load_quads(simd, words, &stored)
+    fn compare<S: Simd>(&self, rows: [[u32x16<S>; 4]; 4]) -> f32x16<S> {
+        let simd = rows[0][0].simd;
+        let [across, down] = each!(axis in [0, 1] => {
+            let past = self.past[axis].load(simd);
+            [1.0 - past, 2.0 - past, past + 1.0, past]
+        });
+        let [per_column, per_row] = each!(axis in [0, 1] => self.slopes[axis].load(simd));
+        let zero = f32x16::splat(simd, 0.0);
+        let [a, b, c, d] = each!(row in [0, 1, 2, 3] => {
+            let own = per_row.fma(row as f32, self.depth.load(simd));
+            let [a, b, c, d] = each!(i in [0, 1, 2, 3] => {
+                let held: f32x16<S> = rows[row][i].bitcast();
+                held.simd_le(per_column.fma(i as f32, own)).select(across[i], zero)
+            });
+            ((a + b) + (c + d)) * down[row]
+        });
+        ((a + b) + (c + d)) * (1.0 / 16.0)
     }
 }
 
+/// The 4×4 texels from each lane's place on.
+#[inline(always)]
+fn fetch<S: Simd>(
+    simd: S,
+    spe: &Spe,
+    texels: Ea<[u32]>,
+    places: &Words,
+    side: u16,
+    staging: &mut [Quad],
+) -> [[u32x16<S>; 4]; 4] {
+    let staged;
+    let (words, places, stride) = match spe.borrow(texels) {
+        Some(words) => (words, places, side),
+        None => {
+            staged = stage(spe, texels, places, side.into(), staging);
+            (bytemuck::cast_slice(staging), &staged, 8)
+        }
+    };
+    load_quads(simd, words, places, stride)
+}
+
+/// Returns the places in `staging`, whose rows are two quads long.
 #[inline(never)]
-fn stage(spe: &Spe, texels: Ea<[u32]>, places: &Words, staging: &mut [Quad]) {
-    let quads = places.0.iter().flat_map(|&place| [place / 4, place.div_ceil(4)]);
-    let texels: Ea<[Quad]> = texels.field(bytemuck::cast_slice);
-    spe.gather(texels, staging.iter_mut().zip(quads.map(|quad| quad as usize)));
+fn stage(spe: &Spe, texels: Ea<[u32]>, places: &Words, side: u32, staging: &mut [Quad]) -> Words {
+    let rows = places.0.iter().flat_map(|&place| (0..4).map(move |row| place + row * side));
+    let quads = rows.flat_map(|place| [place / 4, place.div_ceil(4)]).map(|quad| quad as usize);
+    spe.gather::<Quad>(texels.field(bytemuck::cast_slice), staging.iter_mut().zip(quads));
+    Words(std::array::from_fn(|lane| 32 * lane as u32 + places.0[lane] % 4))
 }

@@ -154,7 +154,8 @@ impl<'a> Sources<'a> {
                 *place = varyings.of(fragment).coordinates;
             }
             self.bind_texture();
-            self.sampling.sample(simd, Decoding::new(srgb), fragments, self.places, out);
+            self.sampling.request(simd, fragments, &self.places[..]);
+            self.sampling.filter_linear(simd, Decoding::new(srgb), fragments, self.places, out);
         }
         for (fragment, out) in fragments.iter().zip(out) {
             let mut base = each!(i in [0, 1, 2, 3] => f32x16::splat(simd, color[i]));
@@ -200,6 +201,23 @@ impl<'a> Sources<'a> {
     ) {
         self.has_texture = false;
         self.sampling.bind(texture);
-        self.sampling.sample(simd, decoding, fragments, self.places, out);
+        self.sampling.request(simd, fragments, &self.places[..]);
+        self.sampling.filter_linear(simd, decoding, fragments, self.places, out);
+    }
+
+    /// Likewise, for a texture that is laid out as the last one is, at the same places.
+    #[inline(always)]
+    pub(super) fn sample_again<S: Simd>(
+        &mut self,
+        simd: S,
+        texture: Ea<'a, Texture>,
+        decoding: Decoding,
+        fragments: &[Fragment],
+        out: &mut [Rgba],
+    ) {
+        self.has_texture = false;
+        self.sampling.bind(texture);
+        self.sampling.repeat(simd, fragments, &self.places[..]);
+        self.sampling.filter_linear(simd, decoding, fragments, self.places, out);
     }
 }

@@ -13,27 +13,54 @@ use fearless_simd::u32x4;
 
 use super::*;
 
-/// `words[place + i]` in each lane of the `i`th vector.
+/// `words[place + row * stride + i]` in each lane of vector `i` of each row.
 #[inline(always)]
-pub(crate) fn load_quads<S: Simd>(simd: S, words: &[u32], places: &Words) -> [u32x16<S>; 4] {
-    let last = words.len().checked_sub(4).expect("there is at least one quad");
+pub(crate) fn load_quads<S: Simd, const ROWS: usize>(
+    simd: S,
+    words: &[u32],
+    places: &Words,
+    stride: u16,
+) -> [[u32x16<S>; 4]; ROWS] {
+    let stride = usize::from(stride);
+    let last = words.len().checked_sub((ROWS - 1) * stride + 4).expect("there is room for one");
     let within = places.load(simd).simd_le(last.try_into().unwrap_or(u32::MAX));
     assert!(within.all_true(), "a quad lies outside the array");
-    let quads = each!(first in [0, 4, 8, 12] => each!(lane in [0, 1, 2, 3] => {
-        // SAFETY: no place is past `last`. A volatile read keeps the compiler from extracting the
-        // place from a vector, which is far slower.
-        u32x4::load_array(simd, unsafe {
-            let place = std::ptr::read_volatile(&places.0[first + lane]);
-            words.as_ptr().add(place as usize).cast::<[u32; 4]>().read()
-        })
-    }));
+    let mut rows = [[u32x16::splat(simd, 0); 4]; ROWS];
+    for group in 0..4 {
+        let lanes = match simd.level() {
+            // Its transpose works within each half of a register.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2(_) => each!(lane in [0, 4, 8, 12] => lane + group),
+            _ => each!(lane in [0, 1, 2, 3] => 4 * group + lane),
+        };
+        // SAFETY: it reads through a reference. A volatile read keeps the compiler from extracting
+        // the place from a vector, which is far slower.
+        let starts =
+            each!(i in [0, 1, 2, 3] => unsafe { std::ptr::read_volatile(&places.0[lanes[i]]) });
+        for (index, row) in rows.iter_mut().enumerate() {
+            let [a, b, c, d] = each!(i in [0, 1, 2, 3] => {
+                let start = starts[i] as usize + index * stride;
+                // SAFETY: no place is past `last`.
+                u32x4::load_array(simd, unsafe { words.as_ptr().add(start).cast::<[u32; 4]>().read() })
+            });
+            row[group] = a.combine(b).combine(c.combine(d));
+        }
+    }
+    for row in &mut rows {
+        *row = transpose(simd, *row);
+    }
+    rows
+}
+
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, groups: [u32x16<S>; 4]) -> [u32x16<S>; 4] {
     match simd.level() {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: the level proves that the instructions exist.
         Level::Avx2(_) => unsafe {
-            let [low, high] = each!(half in [0, 2] => {
+            let [low, high] = each!(half in [0, 1] => {
                 let [a, b, c, d]: [__m256i; 4] =
-                    each!(i in [0, 1, 2, 3] => quads[half][i].combine(quads[half + 1][i]).into());
+                    each!(i in [0, 1, 2, 3] => registers::<S, [__m256i; 2]>(groups[i])[half]);
                 let (ab_low, ab_high) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
                 let (cd_low, cd_high) = (_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
                 [
@@ -46,9 +73,7 @@ pub(crate) fn load_quads<S: Simd>(simd: S, words: &[u32], places: &Words) -> [u3
             each!(i in [0, 1, 2, 3] => vector(simd, [low[i], high[i]]))
         },
         _ => {
-            let [a, b, c, d] = each!([p, q, r, s] in [quads[0], quads[1], quads[2], quads[3]] => {
-                p.combine(q).combine(r.combine(s))
-            });
+            let [a, b, c, d] = groups;
             let (low, high) = (a.deinterleave(b), c.deinterleave(d));
             let (even, odd) = (low.0.deinterleave(high.0), low.1.deinterleave(high.1));
             [even.0, odd.0, even.1, odd.1]

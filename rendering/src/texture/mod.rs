@@ -159,6 +159,12 @@ impl Texture {
         self.header.size
     }
 
+    /// Whether any sample lies at the same place among both textures' tiles.
+    pub(crate) fn is_laid_out_as(&self, other: &Self) -> bool {
+        let layout = |it: &Self| TextureHeader { generation: 0, ..it.header };
+        bytemuck::bytes_of(&layout(self)) == bytemuck::bytes_of(&layout(other))
+    }
+
     /// How the texture is read.
     pub fn sampler(&self) -> Sampler {
         self.sampler

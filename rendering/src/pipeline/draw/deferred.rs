@@ -16,7 +16,7 @@ use super::{
 use crate::{
     Outputs,
     pipeline::{
-        REGION_STEPS, Raster, STEP_WIDTH, TaskResult,
+        LANE_COLUMNS, REGION_STEPS, Raster, STEP_WIDTH, TaskResult,
         span_pack::{Received, Triangle},
     },
     shading::{Fragment, MAX_FRAGMENTS, Needs},
@@ -44,7 +44,7 @@ impl<'a> Deferred<'a> {
         let capacity = if raster.is_in_strips() {
             1024
         } else if outputs.normals {
-            1536
+            1152
         } else {
             2048
         };
@@ -174,29 +174,79 @@ fn interpolate<S: Simd, const N: usize>(
     needs: Needs,
     coverage: &mut Coverage,
 ) {
-    let Canvas { region, fetcher, planes, varyings, .. } = canvas;
+    // As in the depth test, narrow triangles go first, with no branch to guess wrongly.
+    let narrow = triangles.iter().rfold(0, |bits, it| bits << 1 | u64::from(it.steps().len() <= 2));
     with_constant_needs!(needs => {
-            for (lane, triangle) in triangles.iter().enumerate() {
-                let interpolator = Interpolator::new(simd, planes, lane, needs);
-                let order = i32x16::splat(simd, triangle.order);
-                let mut column = interpolator.first_column(triangle);
-                for step in triangle.steps() {
-                    let owned = region.samples(step)[0].order.load(simd).simd_eq(order);
-                    let bits = owned.to_bitmask() as u16;
-                    if bits != 0 {
-                        coverage[step] |= bits;
-                        interpolator.write(column, Some(owned), &mut varyings.basic[step]);
-    if needs.detail() {
-    write_detail(planes, lane, needs, column, owned, &mut varyings.details[step]);
-    }
-                        if let Some(ids) = region.object_ids.get_mut(step) {
-                            ids.update(owned, u32x16::splat(simd, fetcher.fetched.objects[lane].id));
-                        }
-                    }
-                    column += STEP_WIDTH as f32;
+        for lane in set_bits(narrow) {
+            let (brush, steps) = (Brush::new(simd, canvas, &triangles[lane], lane, needs), triangles[lane].steps());
+            for step in [steps.start, steps.end - 1] {
+                brush.write(canvas, step, brush.owned(canvas, step), coverage);
+            }
+        }
+        for lane in set_bits(first_lanes(triangles.len()) & !narrow) {
+            let brush = Brush::new(simd, canvas, &triangles[lane], lane, needs);
+            for step in triangles[lane].steps() {
+                let owned = brush.owned(canvas, step);
+                if owned.any_true() {
+                    brush.write(canvas, step, owned, coverage);
                 }
             }
-        });
+        }
+    });
+}
+
+/// Writes one triangle's attributes into the pixels that it owns.
+struct Brush<S: Simd> {
+    interpolator: Interpolator<S>,
+    order: i32x16<S>,
+    anchor: i32,
+    lane: usize,
+    needs: Needs,
+}
+
+impl<S: Simd> Brush<S> {
+    #[inline(always)]
+    fn new<const N: usize>(
+        simd: S,
+        canvas: &Canvas<N>,
+        triangle: &Triangle,
+        lane: usize,
+        needs: Needs,
+    ) -> Self {
+        let interpolator = Interpolator::new(simd, canvas.planes, lane, needs);
+        Self {
+            interpolator,
+            order: i32x16::splat(simd, triangle.order),
+            anchor: triangle.anchor() as i32,
+            lane,
+            needs,
+        }
+    }
+
+    #[inline(always)]
+    fn owned<const N: usize>(&self, canvas: &Canvas<N>, step: usize) -> mask32x16<S> {
+        canvas.region.samples(step)[0].order.load(self.order.simd).simd_eq(self.order)
+    }
+
+    #[inline(always)]
+    fn write<const N: usize>(
+        &self,
+        canvas: &mut Canvas<N>,
+        step: usize,
+        owned: mask32x16<S>,
+        coverage: &mut Coverage,
+    ) {
+        let (simd, Canvas { region, fetcher, planes, varyings, .. }) = (self.order.simd, canvas);
+        let column = LANE_COLUMNS.load(simd) + ((step * STEP_WIDTH) as i32 - self.anchor) as f32;
+        coverage[step % REGION_STEPS] |= owned.to_bitmask() as u16;
+        self.interpolator.write(column, Some(owned), &mut varyings.basic[step]);
+        if self.needs.detail() {
+            write_detail(planes, self.lane, self.needs, column, owned, &mut varyings.details[step]);
+        }
+        if let Some(ids) = region.object_ids.get_mut(step) {
+            ids.update(owned, u32x16::splat(simd, fetcher.fetched.objects[self.lane].id));
+        }
+    }
 }
 
 #[simd]

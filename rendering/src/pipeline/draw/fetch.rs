@@ -144,23 +144,29 @@ impl<'a> Fetcher<'a> {
             fetched.anchor.0[lane % LANES] = triangle.anchor() as i32;
             fetched.flags.0[lane % LANES] = triangle.instance_and_flags;
         }
-        for corner in 0..3 {
-            let indices = triangles
-                .iter()
-                .map(|triangle| vertex_indices(triangle, instance.corner_mask)[corner]);
-            self.spe.gather(
-                clusters.field(|it| &it.vertices[..]),
-                fetched.vertices[corner][lanes.start..].iter_mut().zip(indices.clone()),
-            );
-            let extras = &mut fetched.extras[corner][lanes.start..];
-            if needs.color {
-                let places = extras.iter_mut().map(|it| &mut it.color);
-                self.spe.gather(clusters.field(|it| &it.colors[..]), places.zip(indices.clone()));
-            }
-            if needs.second_uv {
-                let places = extras.iter_mut().map(|it| &mut it.second_uv);
-                self.spe.gather(clusters.field(|it| &it.second_uvs[..]), places.zip(indices));
-            }
+        let indices = triangles.iter().map(|it| vertex_indices(it, instance.corner_mask));
+        let vertices = corners(&mut fetched.vertices, lanes.start, indices.clone());
+        self.spe.gather(clusters.field(|it| &it.vertices[..]), vertices);
+        if needs.color {
+            let extras = corners(&mut fetched.extras, lanes.start, indices.clone());
+            let places = extras.map(|(extras, index)| (&mut extras.color, index));
+            self.spe.gather(clusters.field(|it| &it.colors[..]), places);
+        }
+        if needs.second_uv {
+            let extras = corners(&mut fetched.extras, lanes.start, indices);
+            let places = extras.map(|(extras, index)| (&mut extras.second_uv, index));
+            self.spe.gather(clusters.field(|it| &it.second_uvs[..]), places);
         }
     }
+}
+
+/// Each corner's place from lane `first` on, with the index of the vertex that goes there.
+#[inline(always)]
+fn corners<T>(
+    [a, b, c]: &mut [[T; LANES]; 3],
+    first: usize,
+    indices: impl Iterator<Item = [usize; 3]>,
+) -> impl Iterator<Item = (&mut T, usize)> {
+    let places = a[first..].iter_mut().zip(&mut b[first..]).zip(&mut c[first..]);
+    places.zip(indices).flat_map(|(((a, b), c), [i, j, k])| [(a, i), (b, j), (c, k)])
 }

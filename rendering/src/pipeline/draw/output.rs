@@ -75,8 +75,7 @@ impl<'a> Writer<'a> {
         destination: Destination<'a>,
     ) -> TaskResult<Self> {
         let [width, height] = view.raster.frame;
-        let streaming = matches!(destination, Destination::Frame(..))
-            && width * height >= PIXELS_WORTH_STREAMING;
+        let streaming = width * height >= PIXELS_WORTH_STREAMING;
         Ok(Self { spe, view, background, destination, streaming, rows: spe.alloc_one()? })
     }
 
