@@ -7,7 +7,7 @@ use cerium_taskmanager::{Spawner, TaskManager};
 use crate::{
     DrawList, Encoding, Error, Frame, Result, Sampler, SimdLevel, Texture,
     frame::Target,
-    pipeline::{InFlight, Pipeline},
+    pipeline::{Earlier, InFlight, Pipeline},
     shading::MAX_CACHED_TILES,
 };
 
@@ -23,6 +23,10 @@ pub struct Options {
     /// The bytes that SpanPacks may take, over all workers. Past it, spans are made and drawn in
     /// smaller parts of the frame, down to one region at a time.
     pub span_memory: usize,
+    /// Whether workers finish one [submitted](Renderer::submit) frame before they draw the next, as
+    /// a game wants. Otherwise each may draw a whole frame, which is a little faster, but delivers
+    /// frames in pairs.
+    pub even_pace: bool,
 }
 
 impl Default for Options {
@@ -32,6 +36,7 @@ impl Default for Options {
             tile_cache: MAX_CACHED_TILES,
             culling: true,
             span_memory: 128 << 20,
+            even_pace: false,
         }
     }
 }
@@ -40,6 +45,7 @@ impl Default for Options {
 pub struct Renderer {
     manager: Rc<TaskManager>,
     pipeline: Pipeline,
+    even_pace: bool,
     submitted: Option<(InFlight<'static>, Arc<Target<'static>>)>,
 }
 
@@ -53,7 +59,7 @@ impl Renderer {
             )));
         }
         let pipeline = Pipeline::new(options, manager.workers())?;
-        Ok(Self { manager, pipeline, submitted: None })
+        Ok(Self { manager, pipeline, even_pace: options.even_pace, submitted: None })
     }
 
     /// Draws one frame, and returns when it is complete.
@@ -87,8 +93,10 @@ impl Renderer {
     ) -> Result<Option<Frame<'static>>> {
         list.validate()?;
         let target = Arc::new(Target::new(frame));
+        let ahead = self.submitted.as_ref().filter(|_| self.even_pace);
+        let ahead = ahead.map(|(earlier, _)| Earlier::ToFinishFirst(earlier));
         let in_flight =
-            self.pipeline.spawn(self.manager.spawner(), Cow::Owned(list), target.clone(), None);
+            self.pipeline.spawn(self.manager.spawner(), Cow::Owned(list), target.clone(), ahead);
         let earlier = self.finish();
         self.submitted = Some((in_flight, target));
         earlier
@@ -140,8 +148,12 @@ impl<'a> Stream<'_, 'a> {
     fn start(&mut self, list: Cow<'a, DrawList>) -> Result<()> {
         list.validate()?;
 
-        let in_flight =
-            self.pipeline.spawn(self.spawner, list, self.target.clone(), self.earlier.as_ref());
+        let in_flight = self.pipeline.spawn(
+            self.spawner,
+            list,
+            self.target.clone(),
+            self.earlier.as_ref().map(Earlier::OnTheSameTarget),
+        );
         self.finish_earlier(Some(in_flight))
     }
 

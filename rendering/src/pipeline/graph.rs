@@ -49,7 +49,22 @@ pub(crate) struct InFlight<'a> {
     target_passes: Vec<Arc<Pass<'a>>>,
 }
 
+/// A frame in flight that a new one must mind.
+#[derive(Clone, Copy)]
+pub(crate) enum Earlier<'f, 'a> {
+    OnTheSameTarget(&'f InFlight<'a>),
+    ToFinishFirst(&'f InFlight<'a>),
+}
+
 impl InFlight<'_> {
+    /// All but a few stripes, which keep workers busy while they turn to the next frame. Workers
+    /// start from both ends, so the middle is what they reach last.
+    fn most_stripes(&self, workers: usize) -> Vec<TaskId> {
+        let (count, kept) =
+            (self.stripes.len(), self.stripes.len().saturating_sub(2 * workers) / 2);
+        [&self.stripes[..kept], &self.stripes[count - kept..]].concat()
+    }
+
     /// A task for each stripe of `raster`, after which this frame leaves that stripe alone.
     fn stripes_of(&self, raster: Raster) -> Option<&[TaskId]> {
         matches!(&self.target_passes[..], [only] if only.view.raster == raster)
@@ -82,13 +97,13 @@ impl Pipeline {
         })
     }
 
-    /// Spawns a frame. `earlier` is one in flight on the same target.
+    /// Spawns a frame.
     pub fn spawn<'a>(
         &mut self,
         spawner: &Spawner<'a>,
         list: Cow<'a, DrawList>,
         target: Arc<Target<'a>>,
-        earlier: Option<&InFlight>,
+        earlier: Option<Earlier>,
     ) -> InFlight<'a> {
         let layout = target.layout;
         let (mut maps, mut light_views) = Default::default();
@@ -109,11 +124,17 @@ impl Pipeline {
             let mut after = After::default();
             if !stripes.is_empty() {
                 before = vec![join(spawner, "EndPass", &stripes)];
-            } else if let Some(earlier) = earlier {
+            } else if let Some(Earlier::OnTheSameTarget(earlier)) = earlier {
                 match earlier.stripes_of(raster) {
                     Some(stripes) => after.each_stripe = stripes,
                     None => before.push(earlier.done),
                 }
+            } else if let Some(Earlier::ToFinishFirst(earlier)) = earlier {
+                before.push(join(
+                    spawner,
+                    "NearlyEndFrame",
+                    &earlier.most_stripes(self.settings.workers),
+                ));
             }
             after.all_stripes = &before;
             let mut occluders = None;

@@ -26,7 +26,7 @@ mod spans;
 mod stripe;
 mod view;
 
-pub(crate) use graph::{InFlight, Pipeline};
+pub(crate) use graph::{Earlier, InFlight, Pipeline};
 pub(crate) use raster::{Raster, SAMPLES};
 pub(crate) use shadows::ShadowMaps;
 pub(crate) use view::{Form, View};

@@ -108,3 +108,26 @@ fn bad_arguments_are_errors_that_say_why() {
     orphaned.parts = Default::default();
     says(draw(orphaned), "not in the list's table");
 }
+
+#[test]
+fn frames_of_different_looks_may_follow_each_other() {
+    let lists = [Antialiasing::Msaa4, Antialiasing::Off, Antialiasing::Ssaa16, Antialiasing::Off]
+        .map(|antialiasing| {
+            let list = crate::scenes::medley(1, crate::scenes::PERSPECTIVE, false);
+            DrawList { look: Look { antialiasing, shadows: true, ..list.look.clone() }, ..list }
+        });
+    let expected = lists.each_ref().map(|list| draw(list, [130, 200]));
+    let options = Options { even_pace: true, ..Options::default() };
+    let mut renderer = renderer(3, cerium_taskmanager::MemoryModel::Direct, options);
+
+    let mut shared = Frame::new(130, 200).unwrap();
+    renderer
+        .stream(&mut shared, |stream| lists.iter().try_for_each(|list| stream.submit(list.clone())))
+        .unwrap();
+    assert!(shared.pixels() == expected[3].pixels());
+
+    let submit = |list| renderer.submit(list, Frame::new(130, 200).unwrap()).unwrap();
+    let mut frames: Vec<_> = lists.into_iter().filter_map(submit).collect();
+    frames.extend(renderer.finish().unwrap());
+    assert!(frames.iter().map(Frame::pixels).eq(expected.iter().map(Frame::pixels)));
+}

@@ -5,6 +5,7 @@
 //! each pixel is shaded once ([`deferred`]). What needs its texture sooner, to test alpha or to
 //! blend, goes through [`forward`]. Last, the rows are written out, once.
 
+mod brush;
 mod coarse_depth;
 mod deferred;
 mod effects;

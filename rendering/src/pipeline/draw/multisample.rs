@@ -40,50 +40,60 @@ impl Gathering {
         triangles: &[Triangle],
         needs: Needs,
     ) {
+        with_constant_needs!(needs => self.gather_what(simd, canvas, triangles, needs));
+    }
+
+    #[inline(always)]
+    fn gather_what<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        canvas: &mut Canvas<N>,
+        triangles: &[Triangle],
+        needs: Needs,
+    ) {
         let slots = u16x32::from_fn(simd, |slot| slot as u16);
         let (mut used, mut count) = (u16x32::load_array_ref(simd, &self.used), self.count);
-        with_constant_needs!(needs => {
-                    for (lane, triangle) in triangles.iter().enumerate() {
-                        let interpolator = Interpolator::new(simd, canvas.planes, lane, needs);
-                        let order = i32x16::splat(simd, triangle.order);
-                        let mut column = interpolator.first_column(triangle);
-                        for step in triangle.steps() {
-                            let mut samples = [mask32x16::splat(simd, false); N];
-                            for (owned, nearest) in samples.iter_mut().zip(canvas.region.samples(step)) {
-                                *owned = nearest.order.load(simd).simd_eq(order);
-                            }
-                            let owned = any_sample(samples);
-                            let bits = owned.to_bitmask() as u16;
-                            if bits != 0 {
-                                let free = (used & bits).simd_eq(0).to_bitmask();
-                                let mut slot = free.trailing_zeros() as usize;
-                                if free == 0 || count == MAX_STROKES {
-        (self.used, self.count) = (used.to_array(), count);
-                                    self.paint(simd, canvas);
-                                    (used, count, slot) = (u16x32::splat(simd, 0), 0, 0);
-                                }
-                                used = slots.simd_eq(slot as u16).select(used | bits, used);
-                                self.strokes[count % MAX_STROKES] = stroke(slot, step, samples);
-                                count += 1;
-
-                                let Canvas { region, planes, varyings, .. } = &mut *canvas;
-                                let (varying, detail) = (&mut varyings.basic[slot], &mut varyings.details[slot]);
-                                interpolator.write(column, Some(owned), varying);
-                                if needs.detail() {
-                                    write_detail(planes, lane, needs, column, owned, detail);
-                                }
-                                if needs.depth {
-                                    let mut depths = [column; N];
-                                    for (depth, nearest) in depths.iter_mut().zip(region.samples(step)) {
-                                        *depth = nearest.depth.load(simd).bitcast();
-                                    }
-                                    write_sample(step, samples, depths, varying, detail);
-                                }
-                            }
-                            column += STEP_WIDTH as f32;
-                        }
+        for (lane, triangle) in triangles.iter().enumerate() {
+            let interpolator = Interpolator::new(simd, canvas.planes, lane, needs);
+            let order = i32x16::splat(simd, triangle.order);
+            let mut column = interpolator.first_column(triangle);
+            for step in triangle.steps() {
+                let mut samples = [mask32x16::splat(simd, false); N];
+                for (owned, nearest) in samples.iter_mut().zip(canvas.region.samples(step)) {
+                    *owned = nearest.order.load(simd).simd_eq(order);
+                }
+                let owned = any_sample(samples);
+                let bits = owned.to_bitmask() as u16;
+                if bits != 0 {
+                    let free = (used & bits).simd_eq(0).to_bitmask();
+                    let mut slot = free.trailing_zeros() as usize;
+                    if free == 0 || count == MAX_STROKES {
+                        (self.used, self.count) = (used.to_array(), count);
+                        self.paint(simd, canvas);
+                        (used, count, slot) = (u16x32::splat(simd, 0), 0, 0);
                     }
-                });
+                    used = slots.simd_eq(slot as u16).select(used | bits, used);
+                    self.strokes[count % MAX_STROKES] = stroke(slot, step, samples);
+                    count += 1;
+
+                    let Canvas { region, planes, varyings, .. } = &mut *canvas;
+                    let (varying, detail) =
+                        (&mut varyings.basic[slot], &mut varyings.details[slot]);
+                    interpolator.write(column, Some(owned), varying);
+                    if needs.detail() {
+                        write_detail(planes, lane, needs, column, owned, detail);
+                    }
+                    if needs.depth {
+                        let mut depths = [column; N];
+                        for (depth, nearest) in depths.iter_mut().zip(region.samples(step)) {
+                            *depth = nearest.depth.load(simd).bitcast();
+                        }
+                        write_sample(step, samples, depths, varying, detail);
+                    }
+                }
+                column += STEP_WIDTH as f32;
+            }
+        }
         (self.used, self.count) = (used.to_array(), count);
     }
 
