@@ -36,7 +36,15 @@ impl Default for Machine {
 impl Machine {
     /// Starts the workers, and a renderer on them.
     pub fn start(&self, workers: usize) -> Result<(Rc<TaskManager>, Renderer)> {
-        let mut options = rendering::Options { simd: self.simd, ..Default::default() };
+        self.start_with(workers, rendering::Options::default())
+    }
+
+    pub(crate) fn start_with(
+        &self,
+        workers: usize,
+        mut options: rendering::Options,
+    ) -> Result<(Rc<TaskManager>, Renderer)> {
+        options.simd = self.simd;
         if let Some(tiles) = self.tile_cache {
             if self.memory != MemoryModel::Cell {
                 return Err(Error::Option("--tile-cache needs --memory cell".into()));

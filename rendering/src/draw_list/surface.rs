@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine2, UVec2, Vec2};
+use glam::{Affine2, Mat2, UVec2, Vec2};
 
 use crate::{AlphaMode, Encoding, Map, Material, Mesh, Space, Texture};
 
@@ -106,7 +106,8 @@ pub(crate) struct Finish {
     pub emissive: [f32; 3],
     pub metallic: f32,
     pub roughness: f32,
-    pub normal_scale: f32,
+    /// The rows of what takes the normal map's tilt to the mesh's own right and top.
+    pub tilt: [[f32; 2]; 2],
     pub occlusion_strength: f32,
     pub glassiness: f32,
     /// One over the area of [`footprint_unit`].
@@ -116,7 +117,7 @@ pub(crate) struct Finish {
     /// For the normal, the metallic-roughness and the occlusion map: whether its texels lie exactly
     /// where those of the texture before it do, so that their addresses are known.
     pub aligned: [u8; 3],
-    padding: [u8; 5],
+    padding: [u8; 9],
 }
 
 impl Finish {
@@ -148,13 +149,15 @@ impl Finish {
             emissive: material.emissive,
             metallic: material.metallic,
             roughness: material.roughness,
-            normal_scale: material.normal_scale,
+            tilt: (unturn(&material.normal_map) * material.normal_scale)
+                .transpose()
+                .to_cols_array_2d(),
             occlusion_strength: material.occlusion_strength,
             glassiness: material.glassiness,
             per_unit_area: 1.0 / footprint_unit(material).element_product(),
             packed_occlusion: packed.into(),
             aligned,
-            padding: [0; 5],
+            padding: [0; 9],
         }
     }
 
@@ -199,6 +202,14 @@ pub(super) fn footprint_unit(material: &Material) -> Vec2 {
     let texture =
         material.texture.as_ref().or(maps.into_iter().flatten().next().map(|it| &it.texture));
     texture.map_or(Vec2::ONE, |texture| UVec2::from(texture.size()).as_vec2())
+}
+
+/// Where a map's right and top point, in terms of the right and top of the coordinates under it.
+fn unturn(map: &Option<Map>) -> Mat2 {
+    let inverse = map.as_ref().map_or(Mat2::IDENTITY, |map| map.transform.matrix2.inverse());
+    // The top is where v falls.
+    let [right, top] = [inverse.x_axis, -inverse.y_axis].map(|axis| axis.with_y(-axis.y));
+    Mat2::from_cols(right.normalize_or_zero(), top.normalize_or_zero())
 }
 
 fn lie_alike(a: &Map, b: &Map) -> bool {

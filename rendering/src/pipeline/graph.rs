@@ -20,6 +20,7 @@ use super::{
     polygon_pack::Batch,
     pool::{Pool, Pooled, Slot},
     shadows::{ShadowMap, ShadowPass},
+    stripe::Stripe,
 };
 use crate::{
     Antialiasing, DrawList, Options, Outputs, Result, Shading,
@@ -67,8 +68,8 @@ impl InFlight<'_> {
 
     /// A task for each stripe of `raster`, after which this frame leaves that stripe alone.
     fn stripes_of(&self, raster: Raster) -> Option<&[TaskId]> {
-        matches!(&self.target_passes[..], [only] if only.view.raster == raster)
-            .then_some(&self.stripes)
+        let alike = matches!(&self.target_passes[..], [only] if only.view.raster == raster);
+        (alike && Stripe::reach_across(raster)).then_some(&self.stripes)
     }
 }
 

@@ -213,7 +213,7 @@ impl<'a> Pass<'a> {
         };
         let input = draw::Input {
             view,
-            background: list.look.background,
+            background: lighting.background,
             parts: Ea::new(&list.parts),
             batches: self.batches(),
             stripe,

@@ -24,6 +24,16 @@ impl<T: Default> Pool<T> {
     pub fn take(&self) -> Pooled<T> {
         Pooled { buffer: lock(&self.0).pop().unwrap_or_default(), pool: self.clone() }
     }
+
+    /// Takes one that `fits`, if there is one, and otherwise any.
+    pub fn take_fitting(&self, fits: impl Fn(&T) -> bool) -> Pooled<T> {
+        let mut spare = lock(&self.0);
+        let index = spare.iter().rposition(fits).or(spare.len().checked_sub(1));
+        Pooled {
+            buffer: index.map(|it| spare.swap_remove(it)).unwrap_or_default(),
+            pool: self.clone(),
+        }
+    }
 }
 
 /// A buffer that goes back to its pool when dropped.

@@ -24,8 +24,7 @@ impl Stripe {
 
     /// The stripes of a raster, from the bottom, and from the left where one does not reach across.
     pub fn cover(raster: Raster) -> impl Iterator<Item = Self> {
-        // Each region has an open SpanPack in the local store.
-        let most_regions = if raster.multisampled { 60 } else { 64 };
+        let most_regions = most_regions(raster);
         let [width, height] = raster.size.map(|side| side as usize);
         let (across, bands) = (width.div_ceil(raster.region_width), height.div_ceil(BAND_ROWS));
         let worth_a_task = MIN_PIXELS.div_ceil(BAND_ROWS * width);
@@ -37,6 +36,11 @@ impl Stripe {
         runs(bands, step).rev().flat_map(move |bands: Range<usize>| {
             runs(across, most_regions).map(move |regions| Self { bands: bands.clone(), regions })
         })
+    }
+
+    /// Whether the raster's stripes reach across it, so that no two share a row.
+    pub fn reach_across(raster: Raster) -> bool {
+        raster.size[0] as usize <= most_regions(raster) * raster.region_width
     }
 
     pub fn region_count(&self) -> usize {
@@ -67,4 +71,9 @@ impl Stripe {
             halve(&self.regions).map(|regions| Self { bands: self.bands.clone(), regions })
         }
     }
+}
+
+/// Each region of a stripe has an open SpanPack in the local store.
+fn most_regions(raster: Raster) -> usize {
+    if raster.multisampled { 60 } else { 64 }
 }

@@ -87,7 +87,7 @@ pub(crate) struct Lighting {
     /// Lambert's even light, or what the environment's is multiplied by.
     pub ambient: f32,
     pub(super) exposure: f32,
-    pub(super) background: [u8; 4],
+    pub background: [u8; 4],
     pub(super) fog: Option<Fog>,
     pub time: f32,
     /// Whether every light is white, so that one channel does for three.
@@ -118,7 +118,8 @@ impl Lighting {
             heading: heading.into(),
             ambient: if pbr { look.environment.intensity } else { look.ambient },
             exposure: look.exposure,
-            background: look.background,
+            // Premultiplied, no channel can exceed alpha.
+            background: look.background.map(|level| level.min(look.background[3])),
             fog: look.fog,
             time: list.time,
             white: records.iter().all(|&LightRecord { color: [r, g, b], .. }| r == g && g == b),

@@ -136,7 +136,7 @@ impl<'a> Pbr<'a> {
         for (index, (fragment, points)) in fragments.iter().zip(&mut *self.points).enumerate() {
             let mut normal = load_triple(simd, &varyings.of(fragment).normal);
             if bent {
-                normal = bend(normal, varyings, fragment, &self.texels[index], finish.normal_scale);
+                normal = bend(normal, varyings, fragment, &self.texels[index], finish.tilt);
             }
             store_all(&mut points.normal, normalize(normal));
             let position = load_triple(simd, &lights.positions[index]);
@@ -246,16 +246,17 @@ fn bend<S: Simd>(
     varyings: &Varyings,
     fragment: &Fragment,
     texels: &Rgba,
-    tilt: f32,
+    tilt: [[f32; 2]; 2],
 ) -> Triple<S> {
     let (simd, detail) = (normal[0].simd, varyings.detail(fragment));
     let normal = times(normal, per_length(normal));
     let right = cross(load_triple(simd, &detail.tangent_axis), normal);
     // Texture coordinates that have no area give no tangent, and so no tilt.
     let squared = dot(right, right);
-    let tilt = inverse_root(at_least(squared, 1e-12)) * tilt;
+    let shrink = inverse_root(at_least(squared, 1e-12));
     let [x, y, z] = each!(i in [0, 1, 2] => texels[i].load(simd).fma(2.0, -1.0));
-    let (x, y, up) = (x * tilt, y * tilt * detail.handedness.load(simd), cross(normal, right));
+    let [x, y] = each!([a, b] in [tilt[0], tilt[1]] => x.fma(a, y * b) * shrink);
+    let (y, up) = (y * detail.handedness.load(simd), cross(normal, right));
     let bent = each!(i in [0, 1, 2] => right[i].fma(x, up[i].fma(y, normal[i] * z)));
     let valid = squared.simd_gt(1e-12) & dot(bent, bent).simd_gt(1e-12);
     each!(i in [0, 1, 2] => valid.select(bent[i], normal[i]))

@@ -38,10 +38,12 @@ impl Radiance {
         let (color, mut alpha) = (load_triple(simd, &self.rgb), self.alpha.load(simd));
         let (mut straight, mut share) = (color, self.light_share.load(simd));
         if !alpha.simd_eq(1.0).all_true() {
-            // Light covers a transparent background as far as its brightest channel does.
+            // Light covers a transparent background as far as its brightest channel does. The root
+            // stands in for the sRGB curve.
             share = saturate(share / alpha);
-            alpha = saturate(alpha.max(color[0]).max(color[1].max(color[2])));
-            straight = times(color, 1.0 / at_least(alpha, 1e-6));
+            let covered = saturate(alpha.max(peak(color)));
+            straight = times(color, 1.0 / at_least(covered, 1e-6));
+            alpha = saturate(alpha + at_least((covered - alpha) * (1.0 - alpha), 0.0).sqrt());
         }
         let plain = each!(i in [0, 1, 2] => at_most(straight[i], 1.0));
         if share.simd_eq(0.0).all_true() {
@@ -50,6 +52,11 @@ impl Radiance {
         let mapped = tone_map(straight);
         (each!(i in [0, 1, 2] => mix(plain[i], mapped[i], share)), alpha)
     }
+}
+
+#[inline(always)]
+fn peak<S: Simd>([r, g, b]: Triple<S>) -> f32x16<S> {
+    r.max(g).max(b)
 }
 
 /// Khronos PBR Neutral: base colours come through unchanged, and highlights roll off to white.
@@ -61,7 +68,7 @@ fn tone_map<S: Simd>(color: Triple<S>) -> Triple<S> {
     let darkest = at_most(color[0].min(color[1]).min(color[2]), 2.0 * FRESNEL);
     let offset = (darkest * darkest).fma(-0.25 / FRESNEL, darkest);
     let color = each!(i in [0, 1, 2] => color[i] - offset);
-    let peak = color[0].max(color[1]).max(color[2]);
+    let peak = peak(color);
     let bright = peak.simd_gt(SHOULDER);
     if !bright.any_true() {
         return color;
@@ -124,6 +131,12 @@ impl Color for Radiance {
     fn blend<S: Simd>(&self, mixing: Mixing, lanes: mask32x16<S>, pixels: &mut Self) {
         let simd = lanes.token();
         let (solid, alpha) = (self.solid(simd), self.alpha.load(simd));
+        if mixing == Mixing::ADD {
+            let added = peak(load_triple(simd, &self.rgb)) * alpha;
+            let part = added / (added + peak(load_triple(simd, &pixels.rgb)) + 1e-9);
+            let share = pixels.light_share.load(simd);
+            pixels.light_share.update(lanes, share.max(mix(share, solid[4], part)));
+        }
         let changed = if mixing == Mixing::OVER { 5 } else { 3 };
         for (index, line) in pixels.lines()[..changed].iter_mut().enumerate() {
             let (source, behind) = (solid[index], line.load(simd));

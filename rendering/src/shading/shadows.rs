@@ -21,6 +21,8 @@ const NORMAL_BIAS: f32 = 1.0;
 const DEPTH_BIAS: f32 = 0.75;
 /// The rounding of a depth, relative to it.
 const ROUNDING: f32 = 4e-6;
+/// The rounding of the corners of a triangle as large as the scene, relative to its depth range.
+const CORNER_ROUNDING: f32 = 2e-7;
 /// A plane that is closer to edge-on than this cosine is taken to be this steep.
 const GRAZING: f32 = 0.1;
 
@@ -45,13 +47,16 @@ pub(crate) struct ShadowRecord {
 impl ShadowRecord {
     /// The texels at a map's edge that no lookup is centred on.
     pub const MARGIN: u32 = 4;
+    /// Likewise before its far plane, which the steepest lookup must not reach.
+    pub const FAR_MARGIN: f32 = 3.0 / GRAZING;
 
     pub fn new(map: &View, eye: Vec3) -> Self {
         let from_light = eye - map.eye;
-        let forms = [Form::X, Form::Y, Form::W, Form::D].map(|form| {
+        let mut forms = [Form::X, Form::Y, Form::W, Form::D].map(|form| {
             let [a, b, c, constant] = map.forms.coefficients(form);
             [a, b, c, constant + Vec3::new(a, b, c).as_dvec3().dot(from_light.as_dvec3()) as f32]
         });
+        forms[Form::D as usize][3] += CORNER_ROUNDING;
         let ([right, down, forward], [near, far]) = (map.steps, map.projection.range());
         let texel_width = right.as_dvec3().length() as f32;
         let (ray, spread, texel_depth) = if map.projection.is_orthographic() {
@@ -73,9 +78,12 @@ impl ShadowRecord {
 
     #[inline(always)]
     fn holds<S: Simd>(&self, position: Triple<S>) -> mask32x16<S> {
-        let [x, y, w] = each!(form in [Form::X, Form::Y, Form::W] => self.at(form, position));
+        let [x, y, w, d] =
+            each!(form in [Form::X, Form::Y, Form::W, Form::D] => self.at(form, position));
         let limit = w * (self.side / 2 - Self::MARGIN) as f32;
-        x.abs().simd_lt(limit) & y.abs().simd_lt(limit)
+        x.abs().simd_lt(limit)
+            & y.abs().simd_lt(limit)
+            & d.simd_gt(self.texel_depth * Self::FAR_MARGIN)
     }
 
     #[inline(always)]

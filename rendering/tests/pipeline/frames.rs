@@ -131,3 +131,18 @@ fn frames_of_different_looks_may_follow_each_other() {
     frames.extend(renderer.finish().unwrap());
     assert!(frames.iter().map(Frame::pixels).eq(expected.iter().map(Frame::pixels)));
 }
+
+#[test]
+fn frames_too_wide_for_one_stripe_may_share_a_target() {
+    let size = [8200, 40];
+    let list = DrawList {
+        look: Look { antialiasing: Antialiasing::Msaa4, ..Look::default() },
+        ..crate::scenes::medley(1, crate::scenes::PERSPECTIVE, false)
+    };
+    let mut frame = Frame::new(size[0], size[1]).unwrap();
+    let mut renderer = renderer(4, cerium_taskmanager::MemoryModel::Direct, Options::default());
+    renderer
+        .stream(&mut frame, |stream| (0..4).try_for_each(|_| stream.submit(list.clone())))
+        .unwrap();
+    assert!(frame.pixels() == draw(&list, size).pixels());
+}

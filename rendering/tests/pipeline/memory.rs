@@ -41,3 +41,26 @@ fn a_texture_that_fits_the_tile_cache_is_fetched_once() {
             > 3 * 81
     );
 }
+
+#[test]
+fn every_look_and_choice_of_outputs_fits_the_local_store() {
+    let mut renderer = renderer(1, MemoryModel::Cell, Options::default());
+    let mut list = crate::scenes::medley(1, crate::scenes::PERSPECTIVE, true);
+    // Without blending, one pass writes all the outputs.
+    let first = *list.objects().next().unwrap();
+    list.chunks.clear();
+    list.push(first);
+    for shading in [Shading::Lambert, Shading::Pbr] {
+        for antialiasing in [Antialiasing::Off, Antialiasing::Msaa4, Antialiasing::Ssaa4] {
+            for bits in 1..8 {
+                let [color, ids, normals] = [1, 2, 4].map(|bit| bits & bit != 0);
+                let mut frame =
+                    Frame::with_outputs(9, 9, Outputs { color, ids, normals, depth: true })
+                        .unwrap();
+                list.look = Look { shading, antialiasing, ..Look::default() };
+                renderer.draw(&list, &mut frame).unwrap();
+                assert!(frame.depth()[80] > 0.0);
+            }
+        }
+    }
+}

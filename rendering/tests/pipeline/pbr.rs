@@ -244,3 +244,37 @@ fn culling_lights_leaves_out_none_that_reach() {
         );
     }
 }
+
+#[test]
+fn a_normal_map_turns_with_its_transform() {
+    let sun = vec![Light::sun(Vec3::splat(2.0), Vec3::new(-0.7, -0.2, -0.5))];
+    let turn = Affine2::from_angle(2.0) * Affine2::from_scale(Vec2::new(2.0, -2.0));
+    let [turned_map, turned_mesh] =
+        [(turn, Affine2::IDENTITY), (Affine2::IDENTITY, turn)].map(|(transform, of_mesh)| {
+            let normal_map = data_map([200, 150, 230, 255]).map(|map| Map { transform, ..map });
+            let (mut geometry, material) = wall(Material { normal_map, ..Material::default() });
+            geometry
+                .uvs
+                .iter_mut()
+                .flatten()
+                .for_each(|uv| *uv = of_mesh.transform_point2((*uv).into()).into());
+            let list = list_of(wide_camera(0.1, 10.0), [(geometry, material)]);
+            color_at(
+                &draw(&DrawList { lights: sun.clone(), look: pbr_in(0.0), ..list }, SIZE),
+                32,
+                32,
+            )
+        });
+    assert_near(turned_map, [0, 1, 2].map(|i| turned_mesh[i].into()), 1.0);
+}
+
+#[test]
+fn added_light_is_tone_mapped_over_the_background_too() {
+    let flame =
+        Material { emissive: [4.0, 1.0, 0.0], alpha: AlphaMode::Add, ..Material::default() };
+    assert_near(
+        color_at(&draw_wall(flame, vec![], pbr_in(0.0)), 32, 32),
+        shown(Vec3::new(4.0, 1.0, 0.0)),
+        1.0,
+    );
+}

@@ -137,3 +137,33 @@ fn a_surface_does_not_shadow_itself() {
         }
     }
 }
+
+#[test]
+fn a_small_thing_on_a_vast_ground_keeps_its_shadow() {
+    let perspective = Projection::Perspective { y_fov: 0.5, near: 0.1, far: f32::INFINITY };
+    let orthographic = Projection::Orthographic { half_height: 2.0, near: 0.1, far: 1000.0 };
+    let lamp = LightKind::Point { position: Vec3::new(-1.0, 1.0, 0.0), range: f32::INFINITY };
+    let lamp = Light { color: Vec3::splat(1e4), kind: lamp, shadows: true };
+    let sun = Light::sun(Vec3::splat(5.0), Vec3::new(1.0, -1.0, 0.0));
+    let pose = Affine3A::from_rotation_x(-0.6) * Affine3A::from_translation(Vec3::Z * 8.0);
+    for (projection, light, reach) in
+        [(perspective, sun, 3e4), (orthographic, sun, 1e3), (perspective, lamp, 3e4)]
+    {
+        let mut list = list_of(Camera { pose, projection }, []);
+        (list.lights, list.look) =
+            (vec![light], Look { shadows: true, ambient: 0.0, ..Look::default() });
+        let level = |part| {
+            Object::new(part, Affine3A::from_mat3(Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y)))
+        };
+        add(&mut list, rectangle([-reach; 2], [reach; 2], 0.0), Material::default(), level);
+        add(&mut list, rectangle([-0.5; 2], [0.5; 2], 0.25), Material::default(), level);
+        let frame = draw(&list, SIZE);
+        // Either light puts the shadow's right edge between 0.75 and 1, at the ground's z of 0.
+        let at = |x: f32| color_at(&frame, (100.0 + 49.5 * x) as u32, 100)[0];
+        assert_eq!(
+            [at(-0.7), at(0.6), at(1.15), at(1.8)],
+            [255, 0, 255, 255],
+            "{projection:?} {light:?}"
+        );
+    }
+}

@@ -39,11 +39,11 @@ impl<'a> Deferred<'a> {
     pub fn new(spe: &'a Spe, raster: &Raster, outputs: Outputs) -> TaskResult<Self> {
         // Normals take room of their own.
         let capacity = if raster.is_in_strips() {
-            1024
+            768
         } else if outputs.normals {
             1152
         } else {
-            2048
+            1920
         };
         let (surfaces, members) = (spe.alloc(capacity / LANES)?, spe.alloc(capacity / LANES + 1)?);
         Ok(Self { winners: spe.alloc(capacity)?, surfaces, members, count: 0 })

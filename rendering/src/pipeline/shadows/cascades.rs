@@ -4,9 +4,10 @@ use glam::{Affine3A, Mat3, Vec2, Vec3};
 
 use super::{
     extent::{Extent, corners},
+    overlap::overlap,
     side_for, with_margin,
 };
-use crate::{Bounds, Camera, Projection, pipeline::View};
+use crate::{Bounds, Camera, Projection, pipeline::View, shading::ShadowRecord};
 
 const MAX_CASCADES: f32 = 6.0;
 /// How many times farther than its start a slice ends, as long as there are cascades to spare.
@@ -22,7 +23,13 @@ pub(super) fn fit(
     view: &View,
     pixels: f32,
 ) -> (Vec<Camera>, u32) {
-    let [nearest, farthest] = extent.distances;
+    let along_axis = |point: &Vec3| Vec3::splat((*point - view.eye).dot(view.steps[2]));
+    let visible = overlap(view, extent.distances, &extent.seen);
+    let Some(range) = Bounds::around_finite(visible.iter().map(along_axis)) else {
+        return (Vec::new(), 0);
+    };
+    let (nearest, farthest) =
+        (range.min.x - range.min.x.abs() * 1e-3, range.max.x + range.max.x.abs() * 1e-3);
     let perspective = !view.projection.is_orthographic();
     let ratio = if perspective { (farthest / extent.nearest_detail).max(1.0) } else { 1.0 };
     let count = (libm::logf(ratio) / libm::logf(DEPTH_RATIO)).ceil().clamp(1.0, MAX_CASCADES);
@@ -31,31 +38,29 @@ pub(super) fn fit(
     let back = -direction.normalize_or(Vec3::NEG_Y);
     let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
     let axes = Mat3::from_cols(right, back.cross(right), back);
-    let from_light = |points: &[Vec3]| {
-        Bounds::around_finite(points.iter().map(|&it| axes.transpose() * it)).unwrap_or_default()
-    };
-    let (all, seen) = (from_light(&corners(&extent.all)), from_light(&corners(&extent.seen)));
+    let from_light =
+        |points: &[Vec3]| Bounds::around_finite(points.iter().map(|&it| axes.transpose() * it));
+    let highest = from_light(&corners(&extent.all)).unwrap_or_default().max.z;
 
     let end = |index: u32| match index {
         0 => nearest,
         _ => farthest * libm::powf(ratio, index as f32 / count - 1.0),
     };
     let camera = |index| {
-        let ends = [end(index), end(index + 1)].map(|distance| view.corners(distance));
-        let slice = from_light(ends.as_flattened());
-        let (min, max) = (slice.min.max(seen.min).truncate(), slice.max.min(seen.max).truncate());
-        let (centre, width) = steady(min, max, side);
-        let spare = 0.01 * (all.max - all.min).max_element();
-        Camera {
-            pose: Affine3A::from_mat3_translation(axes, axes * centre.extend(all.max.z + spare)),
+        let slice = from_light(&overlap(view, [end(index), end(index + 1)], &extent.seen))?;
+        let (centre, width) = steady(slice.min.truncate(), slice.max.truncate(), side);
+        let spare = 1.5 * ShadowRecord::FAR_MARGIN * width / side as f32;
+        // The camera stands at the slice, where precision is wanted, and also sees behind itself.
+        Some(Camera {
+            pose: Affine3A::from_mat3_translation(axes, axes * centre.extend(slice.min.z)),
             projection: Projection::Orthographic {
                 half_height: width / 2.0,
-                near: 0.0,
-                far: all.max.z - seen.min.z + 2.0 * spare,
+                near: (slice.min.z - highest) * 1.01 - spare,
+                far: spare,
             },
-        }
+        })
     };
-    ((0..count as u32).map(camera).collect(), side)
+    ((0..count as u32).filter_map(camera).collect(), side)
 }
 
 /// The centre and the width of a map around a rectangle. Its texels keep their size and their

@@ -12,7 +12,7 @@ use crate::{Camera, LightKind, Projection};
 
 /// A wider cone would waste its map's texels on the rim, so it gets a cube.
 const WIDEST_SPOT: f32 = FRAC_PI_3;
-const NEAR_PER_FAR: f32 = 1e-5;
+const NEAR_PER_FAR: f32 = 1e-9;
 
 /// The cameras of a point light or a spot, and the side of their maps.
 pub(super) fn fit(kind: LightKind, extent: &Extent, pixels: f32) -> (Vec<Camera>, u32) {

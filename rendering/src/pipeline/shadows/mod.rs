@@ -6,6 +6,7 @@
 mod cascades;
 mod extent;
 mod lamps;
+mod overlap;
 
 use std::sync::Arc;
 
@@ -21,14 +22,22 @@ use crate::{
     shading::ShadowRecord,
 };
 
+/// A larger frame gets no larger maps.
+const MOST_PIXELS: f32 = 16e6;
+
 /// A square of depths, in rows.
 #[derive(Default)]
 pub(crate) struct ShadowMap(Option<Target<'static>>);
 
 impl ShadowMap {
+    fn has_side(&self, side: u32) -> bool {
+        self.0.as_ref().is_some_and(|target| target.layout.size[0] == side)
+    }
+
     fn reset(&mut self, side: u32) {
+        let fits = self.has_side(side);
         match &mut self.0 {
-            Some(target) if target.layout.size == [side; 2] => target.unseal(),
+            Some(target) if fits => target.unseal(),
             other => {
                 let frame =
                     Frame::with_outputs(side, side, Outputs { depth: true, ..Outputs::default() });
@@ -74,7 +83,8 @@ impl DrawList {
         let casting = casting.filter(|(_, light)| light.shadows && extent.may_be_lit(light, &view));
         let casting: Vec<_> = casting.take(Self::MAX_SHADOWED_LIGHTS).collect();
         // Many lights share the texels that a few would have.
-        let texels = size[0] as f32 * size[1] as f32 / (casting.len() as f32).sqrt();
+        let count = casting.len() as f32;
+        let texels = (size[0] as f32 * size[1] as f32 / count.sqrt()).min(MOST_PIXELS / count);
 
         let mut views = Vec::new();
         for (index, light) in casting {
@@ -116,7 +126,10 @@ impl ShadowMaps {
         frame: &View,
         pool: &Pool<ShadowMap>,
     ) -> ShadowPass {
-        let (view, mut map) = (View::new(camera, Raster::plain([side; 2])), pool.take());
+        let (view, mut map) = (
+            View::new(camera, Raster::plain([side; 2])),
+            pool.take_fitting(|map| map.has_side(side)),
+        );
         map.reset(side);
         let map = Arc::new(map);
         self.records.push(ShadowRecord::new(&view, frame.eye));
