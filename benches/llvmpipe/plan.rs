@@ -122,7 +122,21 @@ impl Plan {
 /// The cameras of the sun's maps, and their side.
 fn shadow_maps(list: &DrawList, Size(width, height): Size) -> (Vec<Camera>, u32) {
     let maps = if list.look.shadows { list.shadow_views([width, height]) } else { Vec::new() };
-    (maps.iter().map(|map| map.1).collect(), maps.first().map_or(0, |map| map.2))
+    // One range of depths for them all spares the shader a test.
+    let height = |camera: &Camera| camera.pose.translation.dot(camera.pose.z_axis);
+    let ends = maps
+        .iter()
+        .flat_map(|(_, camera, _)| camera.projection.range().map(|end| end - height(camera)));
+    let (near, far) =
+        ends.fold((f32::MAX, f32::MIN), |(near, far), end| (near.min(end), far.max(end)));
+    let widen = |mut camera: Camera| {
+        camera.pose.translation -= camera.pose.z_axis * height(&camera);
+        if let Projection::Orthographic { half_height, .. } = camera.projection {
+            camera.projection = Projection::Orthographic { half_height, near, far };
+        }
+        camera
+    };
+    (maps.iter().map(|map| widen(map.1)).collect(), maps.first().map_or(0, |map| map.2))
 }
 
 /// Cascades differ only in their centres and widths. The last is repeated to make up the `count`.
