@@ -84,22 +84,22 @@ fn dressed(seed: u64, shading: Shading, antialiasing: Antialiasing) -> DrawList 
 
 #[test]
 fn with_everything_under_lambert() {
-    assert_drawn_as(&dressed(7, Shading::Lambert, Antialiasing::Off), 0x04c3_f1d5_2595_ceb2);
+    assert_drawn_as(&dressed(7, Shading::Lambert, Antialiasing::Off), 0x9853_d312_97bd_d486);
 }
 
 #[test]
 fn with_everything_under_lambert_multisampled() {
-    assert_drawn_as(&dressed(8, Shading::Lambert, Antialiasing::Msaa4), 0x9509_d886_b70f_476d);
+    assert_drawn_as(&dressed(8, Shading::Lambert, Antialiasing::Msaa4), 0x1929_8a34_08d2_e162);
 }
 
 #[test]
 fn with_everything_under_pbr_multisampled() {
-    assert_drawn_as(&dressed(9, Shading::Pbr, Antialiasing::Msaa4), 0x16d3_796c_202a_904d);
+    assert_drawn_as(&dressed(9, Shading::Pbr, Antialiasing::Msaa4), 0x0336_a0a2_460e_4207);
 }
 
 #[test]
 fn with_everything_under_pbr_supersampled() {
-    assert_drawn_as(&dressed(10, Shading::Pbr, Antialiasing::Ssaa4), 0xa5f7_676e_757b_e5a9);
+    assert_drawn_as(&dressed(10, Shading::Pbr, Antialiasing::Ssaa4), 0x0b5b_0ecf_858c_bb4b);
 }
 
 #[test]

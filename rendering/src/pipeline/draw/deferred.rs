@@ -4,7 +4,7 @@
 //! surface; each interpolates its attributes into the pixels that it still owns, and then the
 //! surface is shaded in whole vectors, however small its triangles were.
 
-use cerium_taskmanager::spe_sim::Spe;
+use cerium_taskmanager::spe_sim::{Ea, Inbox, Spe};
 
 use super::{
     Canvas,
@@ -15,21 +15,24 @@ use super::{
 };
 use crate::{
     Outputs,
+    draw_list::SurfaceAlpha,
     pipeline::{
         REGION_STEPS, Raster, TaskResult,
-        span_pack::{Received, Triangle},
+        span_pack::{Received, SpanPack, Spans, Triangle},
     },
     shading::Needs,
     simd::*,
 };
 
 pub(super) struct Deferred<'a> {
-    /// When more triangles than fit have won pixels, they are shaded early. Later ones paint over.
     winners: &'a mut [Triangle],
     /// Each winner's surface, and the indices of the winners that have the one in hand.
     surfaces: &'a mut [Words],
     members: &'a mut [Words],
     count: usize,
+    /// Whether winners have been forgotten for lack of room.
+    has_overflowed: bool,
+    inbox: Inbox<'a, SpanPack>,
 }
 
 /// In place of a winner's surface, once it has been taken.
@@ -46,11 +49,18 @@ impl<'a> Deferred<'a> {
             1920
         };
         let (surfaces, members) = (spe.alloc(capacity / LANES)?, spe.alloc(capacity / LANES + 1)?);
-        Ok(Self { winners: spe.alloc(capacity)?, surfaces, members, count: 0 })
+        Ok(Self {
+            winners: spe.alloc(capacity)?,
+            surfaces,
+            members,
+            count: 0,
+            has_overflowed: false,
+            inbox: spe.inbox(1)?,
+        })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.count == 0
+        self.count == 0 && !self.has_overflowed
     }
 
     /// Whether another pack might not fit.
@@ -93,9 +103,67 @@ impl<'a> Deferred<'a> {
         region.coarse.update(simd, region.nearest, pack, walked, won as u32);
     }
 
+    /// Makes room for more winners, by shading these early: later ones paint over them. But a
+    /// multisampled pixel is lit at a sample that its triangle owns, so that must wait for the end.
+    #[inline(always)]
+    pub fn make_room<S: Simd, const N: usize>(&mut self, simd: S, canvas: &mut Canvas<N>) {
+        if N == 1 {
+            self.shade(simd, canvas);
+        } else {
+            (self.count, self.has_overflowed) = (0, true);
+        }
+    }
+
+    /// Shades what is left, once visibility is settled. The region's packs start at `first`.
+    #[inline(always)]
+    pub fn finish<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        canvas: &mut Canvas<N>,
+        packs: Ea<[SpanPack]>,
+        first: usize,
+    ) {
+        if N > 1 && std::mem::take(&mut self.has_overflowed) {
+            self.find_winners(simd, canvas, packs, first);
+        }
+        self.shade(simd, canvas);
+    }
+
+    #[simd]
+    fn find_winners<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        canvas: &mut Canvas<N>,
+        packs: Ea<[SpanPack]>,
+        mut place: usize,
+    ) {
+        self.count = 0;
+        loop {
+            if self.is_full() {
+                self.shade(simd, canvas);
+            }
+            let pack = self.inbox.get_one(packs.at(place));
+            if pack.alpha == SurfaceAlpha::BLEND {
+                return;
+            }
+            for Spans { triangle, .. } in &pack.spans[..pack.count as usize] {
+                let mut owned = mask32x16::splat(simd, false);
+                for nearest in triangle.steps().flat_map(|step| canvas.region.samples(step)) {
+                    owned |= nearest.order.load(simd).simd_eq(triangle.order);
+                }
+                self.winners[self.count] = *triangle;
+                self.count += usize::from(owned.any_true());
+            }
+            if pack.next == SpanPack::END {
+                return;
+            }
+            place = pack.next as usize;
+        }
+    }
+
     /// Shades the pixels that the remembered triangles own, and forgets the triangles.
     #[simd]
-    pub fn shade<S: Simd, const N: usize>(&mut self, simd: S, canvas: &mut Canvas<N>) {
+    fn shade<S: Simd, const N: usize>(&mut self, simd: S, canvas: &mut Canvas<N>) {
         let (count, outputs) = (std::mem::take(&mut self.count), canvas.outputs);
         if !(outputs.color || outputs.ids || outputs.normals) {
             return;

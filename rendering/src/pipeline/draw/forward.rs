@@ -125,7 +125,8 @@ impl<'a, const N: usize> Forward<'a, N> {
             while count < MAX_FRAGMENTS
                 && let Some(step) = walk.steps.next()
             {
-                let (mut samples, depths) = walk.advance();
+                let (inside, depths) = walk.advance();
+                let mut samples = inside;
                 for (sample, nearest) in region.samples(step).iter().enumerate() {
                     samples[sample] &= nearest.loses_to(depths[sample], walk.order);
                 }
@@ -153,7 +154,7 @@ impl<'a, const N: usize> Forward<'a, N> {
                         if needs.depth {
                             write_sample(
                                 step,
-                                samples,
+                                inside,
                                 depths,
                                 varying,
                                 &mut varyings.details[slot],

@@ -121,7 +121,8 @@ pub(crate) fn run<'a, S: Simd, const N: usize>(
 
     for index in stripe.regions.clone() {
         let origin = [index * view.raster.region_width, band * BAND_ROWS];
-        let mut place = stripe.first_pack(band, index);
+        let first_place = stripe.first_pack(band, index);
+        let mut place = first_place;
         let mut pack = inbox.get_one(packs.at(place));
         if pack.count == 0 && !has_effects && writer.write_empty(simd, origin) {
             continue;
@@ -140,9 +141,12 @@ pub(crate) fn run<'a, S: Simd, const N: usize>(
             }
             // Blended packs come last, and need what is behind them finished.
             let blended = pack.alpha == SurfaceAlpha::BLEND;
-            if deferred.is_full() || blended && !deferred.is_empty() {
+            if blended && !deferred.is_empty() {
                 forward.flush(simd, &mut canvas);
-                deferred.shade(simd, &mut canvas);
+                deferred.finish(simd, &mut canvas, packs, first_place);
+            } else if deferred.is_full() {
+                forward.flush(simd, &mut canvas);
+                deferred.make_room(simd, &mut canvas);
             }
             match pack.alpha {
                 SurfaceAlpha::OPAQUE => deferred.draw(simd, &mut canvas.region, received),
@@ -155,7 +159,7 @@ pub(crate) fn run<'a, S: Simd, const N: usize>(
             pack = inbox.get_one(packs.at(place));
         }
         forward.flush(simd, &mut canvas);
-        deferred.shade(simd, &mut canvas);
+        deferred.finish(simd, &mut canvas, packs, first_place);
         if canvas.outputs.color {
             canvas.painter.resolve::<S, N>(simd, canvas.region.steps);
         }
