@@ -128,8 +128,8 @@ struct Placer;
 impl Visitor for Placer {
     type Output = (Vec<Proxy>, Vec<Body>);
 
-    fn begin(&self, _: usize) -> Self::Output {
-        Self::Output::default()
+    fn begin(&self, nodes: usize) -> Self::Output {
+        (Vec::with_capacity(nodes), Vec::with_capacity(nodes))
     }
 
     #[inline]

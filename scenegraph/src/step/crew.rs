@@ -1,6 +1,7 @@
 //! The behaviours of a run of slots, which one task runs.
 
 use std::mem;
+use std::sync::Arc;
 
 use super::behavior::{Phase, Script};
 use super::history::Past;
@@ -20,7 +21,7 @@ pub(super) struct Crew {
     phases: u8,
     /// Each with its seat.
     hits: Vec<(usize, Hit)>,
-    /// Each with its seat.
+    /// Each with its seat. One without extras keeps those of its node.
     drafts: Vec<(usize, Node)>,
     pub commands: Vec<(u32, Command)>,
 }
@@ -92,7 +93,8 @@ impl Crew {
             } else {
                 pasts[seat].leave(&nodes[seat].transform, step);
             }
-            nodes[seat] = draft;
+            let extras = draft.extras.take().or_else(|| nodes[seat].extras.take());
+            nodes[seat] = Node { extras, ..draft };
         }
     }
 
@@ -112,6 +114,8 @@ impl Crew {
             let id = scene.tree.id(base + seat);
             hooks(script, &mut draft, &mut Tick::new(scene, id, node, phase, &mut self.commands));
             script.adopt(&mut draft);
+            // Extras that have not changed are let go now, while they are in the cache.
+            draft.extras.take_if(|own| node.extras.as_ref().is_some_and(|it| Arc::ptr_eq(own, it)));
             self.drafts.push((seat, draft));
         }
         self.phases |= script.phases();

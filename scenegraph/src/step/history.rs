@@ -10,7 +10,8 @@ use crate::tree::Slot;
 /// A node's transform at the start of the step of this number.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Past {
-    transform: Affine3A,
+    /// Without the padding of an [`Affine3A`].
+    transform: [f32; 12],
     step: u64,
 }
 
@@ -26,7 +27,7 @@ impl Past {
     /// Has the node begin the step at `transform`.
     #[inline]
     pub fn jump(&mut self, transform: &Affine3A, step: u64) {
-        *self = Self { transform: *transform, step };
+        *self = Self { transform: transform.to_cols_array(), step };
     }
 }
 
@@ -61,7 +62,9 @@ impl History {
     #[inline]
     pub fn between(&self, slot: Slot, now: &Affine3A, fraction: f32) -> Affine3A {
         match self.pasts.get(slot) {
-            Some(past) if past.step == self.step => blend(&past.transform, now, fraction),
+            Some(past) if past.step == self.step => {
+                blend(&Affine3A::from_cols_array(&past.transform), now, fraction)
+            }
             _ => *now,
         }
     }
