@@ -46,12 +46,12 @@ pub(crate) struct Pose {
 }
 
 /// Meshes that move as one, each with its material. Every copy of an original shares its shape.
-pub(crate) type Shape = Arc<[(Arc<Mesh>, Arc<Material>)]>;
+pub(crate) type PartList = Arc<[(Arc<Mesh>, Arc<Material>)]>;
 
 /// A node's load, in the node's own coordinates.
 #[derive(Clone, Default)]
 pub(crate) struct Content {
-    pub shape: Option<Shape>,
+    pub shape: Option<PartList>,
     /// The shape is drawn once at each of these, within the node, instead of at the node itself.
     pub instances: Option<Arc<[Affine3A]>>,
     pub rig: Option<Arc<Rig>>,

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::files::Folder;
 use super::origin::{self, Extent};
 use super::{limits, plain, text, try_map};
-use crate::model::{Content, Model, Original, Shape};
+use crate::model::{Content, Model, Original, PartList};
 
 /// Eighty bytes of anything, and the number of triangles.
 const HEADER_SIZE: usize = 84;
@@ -67,7 +67,7 @@ fn original(Solid { name, positions, colors }: Solid, folder: &Folder) -> Result
     let triangles = (0..positions.len() as u32 / 3).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]);
     let triangles = triangles.collect();
     let mesh = Mesh::new(Geometry { positions, colors, triangles, ..Geometry::default() })?;
-    let shape = Some(Shape::from([(Arc::new(mesh), material)]));
+    let shape = Some(PartList::from([(Arc::new(mesh), material)]));
     let name = Some(if name.is_empty() { folder.model_name() } else { name });
     Ok(Original { name, content: Content { shape, ..Content::default() }, ..Original::default() })
 }

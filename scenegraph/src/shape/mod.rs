@@ -7,7 +7,7 @@ use std::sync::Arc;
 use cerium_rendering::glam::{Vec2, Vec3};
 use cerium_rendering::{Bounds, Geometry, Material, Mesh, Texture};
 
-use crate::model::Shape as PartList;
+use crate::model::PartList;
 pub(crate) use table::{Entry, ShapeKey, Shapes};
 
 /// Meshes that move as one, each with its material.

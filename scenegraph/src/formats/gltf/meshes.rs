@@ -14,7 +14,7 @@ use super::warnings::Omissions;
 use super::{instances, materials};
 use crate::animation::Deformable;
 use crate::formats::{LoadOptions, limits, try_map};
-use crate::model::{Content, Rig, Shape, Skin};
+use crate::model::{Content, PartList, Rig, Skin};
 
 /// How the nodes of a scene use one mesh.
 #[derive(Default)]
@@ -32,7 +32,7 @@ pub struct Meshes<'a>(BTreeMap<usize, Usage<'a>>);
 
 /// A mesh, ready for its nodes.
 pub struct Built<'a> {
-    shape: Shape,
+    shape: PartList,
     deformables: Vec<Option<Arc<Deformable>>>,
     /// The weights of nodes that give none; `None` if it is not morphed.
     weights: Option<&'a [f32]>,

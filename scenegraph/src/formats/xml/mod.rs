@@ -17,7 +17,7 @@ use cerium_rendering::glam::{Affine3A, Vec3};
 
 use super::hierarchy::{self, Visit};
 use super::{LoadOptions, Model, limits, try_map};
-use crate::model::{Content, Original, Shape};
+use crate::model::{Content, Original, PartList};
 use geometry::Body;
 use parse::Surface;
 
@@ -36,7 +36,7 @@ pub(super) fn load(bytes: &[u8], options: LoadOptions) -> Result<Model> {
         let Body { pivot, meshes } = &bodies[node];
         let origin = parent.map_or(Vec3::ZERO, |parent| bodies[visits[parent].node].pivot);
         let parts = zip(meshes, &materials[node]);
-        let shape: Shape =
+        let shape: PartList =
             parts.filter_map(|(mesh, material)| Some((mesh.clone()?, material.clone()))).collect();
         Original {
             name: Some(surfaces[node].name.clone()),
