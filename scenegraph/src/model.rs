@@ -32,7 +32,8 @@ pub(crate) struct Original {
     /// The index of an earlier original.
     pub parent: Option<usize>,
     pub transform: Affine3A,
-    /// The factors of `transform`, if the file gives them. A clip keeps those that it does not move.
+    /// The factors of `transform`, if the file gives them. A clip keeps those that it does not
+    /// move.
     pub rest: Option<Pose>,
     pub content: Content,
 }

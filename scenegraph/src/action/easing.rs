@@ -38,7 +38,8 @@ impl Easing {
             Self::Back => 1.0 - left * left * (1.0 - 2.7 * time),
             Self::Elastic => 1.0 - left * left * left * left * libm::cosf(3.0 * TAU * time),
             Self::Bounce => {
-                // The fall takes one unit of time, and each bounce is a quarter as high as the last.
+                // The fall takes one unit of time, and each bounce is a quarter as high as the
+                // last.
                 let time = 2.5 * time;
                 let arcs = [(0.0, 1.0), (1.5, 0.5), (2.25, 0.25)];
                 let heights = arcs.map(|(top, half)| half * half - (time - top) * (time - top));

@@ -1,7 +1,8 @@
 //! Changes that take time, and ways to put them together.
 //!
 //! Time is counted in whole steps, so a long sequence gathers no error. An action that changes a
-//! property *by* an amount adds each step's share, so it combines with whatever else moves the node.
+//! property *by* an amount adds each step's share, so it combines with whatever else moves the
+//! node.
 
 mod easing;
 
@@ -22,7 +23,8 @@ pub use easing::Easing;
 /// # let coin = scene.add_empty();
 /// let hop = Action::move_by(Vec3::Y, 0.3).ease(Easing::Out);
 /// let fall = Action::move_by(-Vec3::Y, 0.3).ease(Easing::In);
-/// scene[coin].run(hop.then(fall).repeat(3).then(Action::fade_to(0.0, 0.5)).then(Action::remove()));
+/// let vanish = Action::fade_to(0.0, 0.5).then(Action::remove());
+/// scene[coin].run(hop.then(fall).repeat(3).then(vanish));
 /// ```
 #[must_use = "an action does nothing until a node runs it"]
 pub struct Action(Kind);

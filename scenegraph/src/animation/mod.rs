@@ -1,4 +1,5 @@
-//! Animations from model files: clips that move nodes, and skins and morph targets that bend meshes.
+//! Animations from model files: clips that move nodes, and skins and morph targets that bend
+//! meshes.
 //!
 //! Clips and skins name a library's originals. A *puppet* is one spawning of an animated model: it
 //! knows which node is the copy of each original, so any number of copies can be posed apart.

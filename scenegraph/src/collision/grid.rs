@@ -1,9 +1,9 @@
 //! The broad phase: which boxes overlap, in time linear in their number.
 //!
 //! Boxes of about one size that have the same groups form a *layer*, whose cells are twice as wide
-//! as its widest box. Each box is filed once, by its middle, and searches its own layer and those of
-//! larger boxes, so it reads at most 2×2×2 cells of each. Layers that do not watch each other, such
-//! as bullets and bullets, are never searched.
+//! as its widest box. Each box is filed once, by its middle, and searches its own layer and those
+//! of larger boxes, so it reads at most 2×2×2 cells of each. Layers that do not watch each other,
+//! such as bullets and bullets, are never searched.
 //!
 //! Cells are hashed, so the world needs no bounds, and a stray far away does no harm, as it would
 //! to sorting by quantised position. The hash is linear: neighbours along x are neighbours in

@@ -18,8 +18,8 @@ pub struct Sprite {
     /// The part of the image that it shows, such as one cell of a sheet: the top left and bottom
     /// right corners, each from 0 to 1.
     pub region: [Vec2; 2],
-    /// Its size in [screen units](crate::SceneGraph::screen_height). With `None` it fills the frame,
-    /// wherever its node is.
+    /// Its size in [screen units](crate::SceneGraph::screen_height). With `None` it fills the
+    /// frame, wherever its node is.
     pub size: Option<Vec2>,
     /// sRGB and alpha, which multiply the image.
     pub color: [u8; 4],

@@ -2,9 +2,9 @@
 //!
 //! Behaviours run in three *phases*: moves, collisions and late updates. Within a phase the scene
 //! is only read. Each behaviour works on a draft of its own node, and queues its other effects as
-//! commands. When all tasks have ended, the drafts replace their nodes, and the commands are applied
-//! in the order of the nodes' numbers. No behaviour can see what another does in the same phase, so
-//! neither the order of the tasks nor the number of workers can matter.
+//! commands. When all tasks have ended, the drafts replace their nodes, and the commands are
+//! applied in the order of the nodes' numbers. No behaviour can see what another does in the same
+//! phase, so neither the order of the tasks nor the number of workers can matter.
 
 mod behavior;
 mod crew;

@@ -5,9 +5,9 @@
 //! nodes between, so spawning and removing leave no plan to rebuild: a leg just grows or shrinks,
 //! and the walk that finds it too long or too short moves the cuts for the next one.
 //!
-//! A leg may begin in the middle of a subtree, so the few ancestors of first nodes, the *spine*, are
-//! worked out first. (Letting each leg climb to the root would take quadratic time on a long chain,
-//! and a task per subtree would not divide a flat scene evenly.)
+//! A leg may begin in the middle of a subtree, so the few ancestors of first nodes, the *spine*,
+//! are worked out first. (Letting each leg climb to the root would take quadratic time on a long
+//! chain, and a task per subtree would not divide a flat scene evenly.)
 //!
 //! Every world transform is its parent's times its own, whichever task computes it, so neither the
 //! cuts nor the number of workers can change a bit.
