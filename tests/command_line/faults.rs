@@ -48,7 +48,7 @@ fn a_bad_file_or_option_gets_one_line_and_writes_nothing() {
         ("render square.gltf -o a.png --ambient nan", "from 0 to 1"),
         ("render square.gltf -o a.png --background red", "hexadecimal"),
         ("render square.gltf -o a.png --aa 4x", "possible values: off"),
-        ("render square.gltf -o a.png --shadows on", "possible values: off"),
+        ("render square.gltf -o a.png --shadows soft", "possible values: off, on"),
         ("render square.gltf -o a.png --simd mmx", "portable"),
         ("render square.gltf -o a.png --tile-cache 1", "needs --memory cell"),
         ("render square.gltf -o a.png --sise 1x1", "--size"),

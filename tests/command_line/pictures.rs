@@ -9,10 +9,12 @@ use crate::sandbox::Sandbox;
 /// change, and after looking at it.
 const UNIVERSE_HASH: u64 = 0x928c_5455_ea49_1d65;
 
+const PINNED: &str = "--size 320x180 --shading lambert --aa off --shadows off --background 203040";
+
 /// FNV-1a.
-fn hash(pixels: &[[u8; 3]]) -> u64 {
+fn hash(bytes: &[u8]) -> u64 {
     let stir = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    pixels.as_flattened().iter().fold(0xcbf2_9ce4_8422_2325, stir)
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, stir)
 }
 
 fn decode(file: &[u8], format: ImageFormat) -> RgbaImage {
@@ -22,11 +24,22 @@ fn decode(file: &[u8], format: ImageFormat) -> RgbaImage {
 #[test]
 fn the_shipped_model_has_the_same_picture_everywhere() {
     let sandbox = Sandbox::new();
-    let look = "--size 320x180 --shading lambert --aa off --shadows off --background 203040";
+
     for machine in ["--workers 1", "--workers 3 --simd portable", "--memory cell --tile-cache 1"] {
-        let found = hash(&sandbox.render(&format!("universe.xml {look} {machine}")));
+        let found =
+            hash(sandbox.render(&format!("universe.xml {PINNED} {machine}")).as_flattened());
         assert_eq!(found, UNIVERSE_HASH, "{machine} gives {found:#x}");
     }
+}
+
+/// An encoder may choose its code by the processor, and round differently there.
+#[test]
+fn lossy_files_have_the_same_bytes_everywhere() {
+    let sandbox = Sandbox::new();
+    let found = ["jpeg", "gif"].map(|format| {
+        hash(&sandbox.succeed(&format!("render universe.xml {PINNED} -o - --format {format}")))
+    });
+    assert_eq!(found, [0x2f13_00db_feb1_a73e, 0x954d_f2df_7648_05e3], "{found:#x?}");
 }
 
 #[test]

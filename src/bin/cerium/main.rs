@@ -1,8 +1,8 @@
 //! The `cerium` command. `docs/command-line.md` is its manual.
 
-#![forbid(unsafe_code)]
-
 mod bench;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod ids;
 mod info;
 mod interrupt;

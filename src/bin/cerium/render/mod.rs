@@ -59,10 +59,15 @@ struct Order<'a> {
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    let models = find_models(&options.models)?;
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if models.len() == 1 {
+        crate::heap::suit_one_model();
+    }
     let workers = options.workers.unwrap_or_else(threads::cores);
     threads::limit_loading(workers)?;
     let mut crew = Crew::start(&options.machine, workers)?;
-    let models = find_models(&options.models)?;
+
     let order = Order::new(options, &models)?;
     let [model] = &models[..] else { return batch::run(&order, &models, &mut crew) };
 
