@@ -49,3 +49,8 @@ pub fn angle_of(direction: Vec3) -> f32 {
 pub fn sway(time: f32, period: f32) -> f32 {
     heading(time / period * TAU).y
 }
+
+/// `count` numbers a unit apart, with 0 in their middle.
+pub fn spread(count: u32) -> impl Iterator<Item = f32> {
+    (0..count).map(move |index| index as f32 - (count - 1) as f32 / 2.0)
+}

@@ -5,8 +5,7 @@ use std::f32::consts::TAU;
 use cerium::prelude::*;
 use cerium::scenegraph::Result;
 
-use crate::field::{self, ORBS, angle_of, fly, heading};
-use crate::weapons::spread;
+use crate::field::{self, ORBS, angle_of, fly, heading, spread};
 use crate::{effects, ids, models, ship};
 
 pub const RADIUS: f32 = 0.22;

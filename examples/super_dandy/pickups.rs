@@ -1,5 +1,7 @@
 //! What the ship gathers.
 
+use std::f32::consts::TAU;
+
 use cerium::prelude::*;
 use cerium::scenegraph::Result;
 
@@ -22,7 +24,7 @@ pub enum Gift {
 
 pub fn scatter_gems(scene: &mut SceneGraph, position: Vec3, count: u32) -> Result<()> {
     (0..count).try_for_each(|_| {
-        let toss = heading(scene.random.range(0.0..6.3)) * scene.random.range(2.0..8.0);
+        let toss = heading(scene.random.range(0.0..TAU)) * scene.random.range(2.0..8.0);
         release(scene, Gift::Gem, position, toss)
     })
 }

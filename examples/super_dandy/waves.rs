@@ -4,8 +4,7 @@ use cerium::prelude::*;
 use cerium::scenegraph::Result;
 
 use crate::enemies::Enemy;
-use crate::field::CORNER;
-use crate::weapons::spread;
+use crate::field::{CORNER, spread};
 
 /// The second of the stage at which it comes, its enemy, its formation, and its middle's height.
 pub struct Wave(pub f32, pub Enemy, pub Formation, pub f32);

@@ -3,7 +3,7 @@
 use cerium::prelude::*;
 use cerium::scenegraph::Result;
 
-use crate::field::{self, FOES, SHOTS, fly, heading};
+use crate::field::{self, FOES, SHOTS, fly, heading, spread};
 use crate::{effects, foes, ids, models};
 
 pub const MAX_POWER: u32 = 3;
@@ -61,11 +61,6 @@ impl Weapon {
             }),
         }
     }
-}
-
-/// `count` numbers a unit apart, with 0 in their middle.
-pub fn spread(count: u32) -> impl Iterator<Item = f32> {
-    (0..count).map(move |index| index as f32 - (count - 1) as f32 / 2.0)
 }
 
 fn shot<'a>(scene: &'a mut SceneGraph, model: Id, at: Vec3, radius: f32) -> Result<&'a mut Node> {

@@ -6,13 +6,13 @@ use cerium::scenegraph::Result;
 use super::{Boss, routine, swing};
 use crate::field::sway;
 use crate::foes::{Foe, Remains};
-use crate::ids::*;
+use crate::ids;
 use crate::orbs::Pattern::{Aimed, Ring};
 
 pub const CRAB: Boss = Boss {
     name: "ADMIRAL PINCH",
     health: 450,
-    model: crate::ids::CRAB,
+    model: ids::CRAB,
     radius: 2.5,
     path: |time| Vec2::new(10.0 + 1.5 * sway(time, 4.0), 3.0 * sway(time, 7.0)),
     rig,
@@ -26,8 +26,10 @@ fn rig(scene: &mut SceneGraph, body: NodeId) -> Result<()> {
     ];
     scene[body].on_move(swing(0.08, 3.5, 0.0)).run(routine(0.0, fans));
 
-    let upper = [CRAB_UPPER_LEGS, CRAB_UPPER_ARM, CRAB_UPPER_CLAW, CRAB_UPPER_PINCER];
-    let lower = [CRAB_LOWER_LEGS, CRAB_LOWER_ARM, CRAB_LOWER_CLAW, CRAB_LOWER_PINCER];
+    let upper =
+        [ids::CRAB_UPPER_LEGS, ids::CRAB_UPPER_ARM, ids::CRAB_UPPER_CLAW, ids::CRAB_UPPER_PINCER];
+    let lower =
+        [ids::CRAB_LOWER_LEGS, ids::CRAB_LOWER_ARM, ids::CRAB_LOWER_CLAW, ids::CRAB_LOWER_PINCER];
     for (side, limbs) in [(1.0, upper), (-1.0, lower)] {
         let [legs, arm, claw, pincer] = limbs.map(|limb| scene.find(body, limb));
         scene[legs?].on_move(swing(0.25, 0.9, 0.2 * side));

@@ -4,6 +4,8 @@ mod carousel;
 mod crab;
 mod dragon;
 
+use std::f32::consts::TAU;
+
 use cerium::prelude::*;
 use cerium::scenegraph::Result;
 
@@ -60,7 +62,7 @@ pub fn wreck(scene: &mut SceneGraph, body: NodeId) -> Result<()> {
         scene[part].clear_behaviors().set_collider(None);
     }
     let burn = Action::call(|body, tick| {
-        let offset = heading(tick.random.range(0.0..6.3)) * tick.random.range(1.0..4.0);
+        let offset = heading(tick.random.range(0.0..TAU)) * tick.random.range(1.0..4.0);
         let position = body.position() + offset + Vec3::Z;
         tick.later(move |scene| effects::explode(scene, position, 1.6));
     });
