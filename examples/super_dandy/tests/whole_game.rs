@@ -48,6 +48,8 @@ fn a_replay_is_the_same_for_any_workers_and_memory() {
     let small = GameOptions { size: Some("160x90".parse().unwrap()), ..GameOptions::headless() };
     let record = GameOptions { record: file.clone(), frames: Some(60), ..small.clone() };
     let recorded = play(1, MemoryModel::Direct, record);
+    // The same on every machine. A change to the game or to the renderer's bytes changes it.
+    assert_eq!(recorded, (4950, 12860192875793855367));
     for workers in [1, 2, 6] {
         for memory in [MemoryModel::Direct, MemoryModel::Cell] {
             let replay = GameOptions { replay: file.clone(), ..small.clone() };
