@@ -34,10 +34,6 @@ impl Drop for Background {
 }
 
 impl Stop {
-    pub fn has_come(&self) -> bool {
-        self.comes_within(Duration::ZERO)
-    }
-
     pub fn comes_within(&self, time: Duration) -> bool {
         self.0.recv_timeout(time) == Err(RecvTimeoutError::Disconnected)
     }

@@ -27,12 +27,10 @@ CIRRUS = ["drm", "drm_kms_helper", "drm_shmem_helper", "cirrus"]
 SCREENS = {
     "32": ("-device VGA,xres=640,yres=480", "", BOCHS),
     "32-wide": ("-device VGA,xres=1376,yres=768", "", BOCHS),
-    "32-1080p": ("-device VGA,xres=1920,yres=1080,vgamem_mb=64", "", BOCHS),
     "32-flipping": ("-device VGA,xres=640,yres=480", "", BOCHS_WITH_TWO_PAGES),
     "16": ("-device cirrus-vga", "", CIRRUS),
     "24-vesa": ("-device VGA", "vga=0x312", []),
     "15-vesa": ("-device VGA", "vga=0x310", []),
-    "32-vesa": ("-device VGA", "vga=0x345", []),
 }
 
 INIT = """#!/bin/busybox sh

@@ -34,7 +34,10 @@ impl Game for Probe {
 
 fn main() -> cerium::Result<()> {
     let mut scene = SceneGraph::new();
-    scene.set_background(Background::Gradient { top: [200, 40, 10], bottom: [10, 60, 220] });
+    // A plain background and a small Earth, because an emulated processor shades slowly.
+    scene.set_background(Background::Color([200, 90, 20]));
+    let camera = scene.add_camera(Projection::Perspective { y_fov: 1.0, near: 1.0, far: 20.0 });
+    scene[camera].place(Vec3::Z * 8.0);
     let earth = scene.spawn(&Library::load("models/universe.xml")?, "Earth")?;
     cerium::run(Probe { scene, earth })
 }

@@ -44,7 +44,7 @@ def wait_until(is_true, what):
     deadline = time.monotonic() + TIMEOUT
     while not is_true():
         assert time.monotonic() < deadline, f"gave up waiting until {what}"
-        time.sleep(0.05)
+        time.sleep(0.1)
 
 
 def wait_to_show(grab, expected, bits=(8, 8, 8)):

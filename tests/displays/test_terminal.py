@@ -18,6 +18,11 @@ LEAVE_ALTERNATE_SCREEN = b"\x1b[?1049l"
 
 
 class Terminal(unittest.TestCase):
+    def setUp(self):
+        # Under `nohup` the game would inherit the wish to ignore SIGHUP, and honour it.
+        inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+        self.addCleanup(signal.signal, signal.SIGHUP, inherited)
+
     def start(self, *options):
         self.master, self.device = os.openpty()
         self.addCleanup(os.close, self.device)

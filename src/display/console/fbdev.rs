@@ -67,7 +67,8 @@ impl Framebuffer {
 
         let pages = pages_in(self.mode.yres_virtual.min(rows_in_memory(&fixed)));
         self.tops = (0..pages).map(|page| page * height).collect();
-        if pages < 2 || self.pan(0).is_err() {
+        // Only trying tells whether the hardware can reach the last page.
+        if pages < 2 || self.pan(self.tops.len() - 1).is_err() {
             self.tops = vec![self.mode.yoffset];
         }
         self.pan_waits = fixed.id.windows(3).any(|letters| letters.eq_ignore_ascii_case(b"drm"));
@@ -84,6 +85,9 @@ impl Framebuffer {
 
     /// Forced, because another terminal may have changed the hardware and not the driver's record.
     fn set_mode(&self, mode: VariableInfo) -> io::Result<()> {
+        // DRM's emulation pans by the difference from its record, which setting a mode overwrites.
+        // A driver that cannot pan has nothing to move.
+        let _ = sys::FBIOPAN_DISPLAY.send(&self.device, mode);
         let forced = VariableInfo { activate: sys::FB_ACTIVATE_FORCE, ..mode };
         sys::FBIOPUT_VSCREENINFO.send(&self.device, forced).map(drop)
     }

@@ -162,7 +162,7 @@ fn characters(device: &PlatformTerminal) -> [u32; 2] {
 
 /// In raw mode Ctrl+C is only a key, so it is acted on here, where it works if the game is stuck.
 fn read(reader: &EventReader, stop: &Stop, pass_on: impl Fn(termina::Event)) -> io::Result<()> {
-    while !stop.has_come() {
+    while !stop.comes_within(Duration::ZERO) {
         if reader.poll(Some(TICK), |_| true)? {
             match reader.read(|_| true)? {
                 termina::Event::Key(key) if keys::is_interrupt(key) => signals::interrupt(),
