@@ -1,6 +1,11 @@
 # What the scripts in this folder share.
 
 readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/cerium-ci
+# The oldest Rust that Cerium supports. Its builds for other targets come from conda-forge.
+readonly OLDEST_RUST=1.94.0
+readonly CROSS_RUST=$CACHE/rust-$OLDEST_RUST
+readonly ARM=aarch64-unknown-linux-gnu
+readonly DESKTOPS=(aarch64-apple-darwin x86_64-pc-windows-msvc)
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
@@ -28,4 +33,10 @@ install_machine() {
         tar -x -C "$folder" --wildcards './boot/vmlinuz-*' '*/drivers/gpu/drm/*' '*/drivers/input/*'
     rm "$folder"/*.deb
     mv "$folder" "$CERIUM_KERNEL"
+}
+
+install_cross_rust() {
+    [[ -d $CROSS_RUST/lib/rustlib/${DESKTOPS[-1]} ]] && return
+    micromamba create -y -q -p "$CROSS_RUST" -c conda-forge "rust=$OLDEST_RUST" \
+        "${DESKTOPS[@]/#/rust-std-}" "rust-std-$ARM"
 }
