@@ -123,8 +123,9 @@ fn a_write_that_stops_short_leaves_the_old_file() {
     let sandbox = Sandbox::new();
     sandbox.write("a.npy", "precious");
     let files = sandbox.files();
-    let limit = ["sh", "-c", r#"ulimit -f 1; exec "$@""#, "sh"];
-    let mut command = sandbox.command(&limit, "render square.gltf --size 64x64 --depth a.npy");
+    // An emulator needs a few blocks for files of its own.
+    let limit = ["sh", "-c", r#"ulimit -f 32; exec "$@""#, "sh"];
+    let mut command = sandbox.command(&limit, "render square.gltf --size 128x128 --depth a.npy");
     let (status, message) = outcome(command.output().unwrap());
     assert!(status == 1 && message.starts_with("cerium: cannot write a.npy: "), "{message}");
     assert_eq!((sandbox.files(), sandbox.read("a.npy")), (files, b"precious".to_vec()));
