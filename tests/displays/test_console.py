@@ -161,6 +161,18 @@ class Flipping(OnMachine):
         self.assertIn("the drm display has gone away", errors)
 
 
+class FlippingInAnEmergency(OnMachine):
+    screen, size, bits = "32-flipping", (640, 480), (8, 8, 8)
+
+    def test_an_emergency_on_either_page_brings_the_text_back(self):
+        self.machine.shell("echo some text >/dev/tty1")
+        for key, status in [("v", 3), ("q", 134)] * 3:
+            self.start("fbdev")
+            self.machine.press(key)
+            self.assertEqual(self.machine.wait()[0], status)
+            wait_until(lambda: len(self.machine.screen().getcolors(1 << 24)) == 2, "text shows")
+
+
 class PaddedPitch(OnMachine):
     screen, size, bits = "32-wide", (1366, 768), (8, 8, 8)
 
