@@ -134,7 +134,7 @@ impl<'b, 'a, S: Simd> Pixels<'b, 'a, S> {
     #[inline(always)]
     fn read(&mut self, texture: Ea<'a, Texture>, decoding: Decoding) -> Rgba {
         let (fragment, mut out) = (std::slice::from_ref(self.fragment()), [Rgba::default()]);
-        self.batch.sources.sample(self.simd, texture, decoding, fragment, &mut out);
+        self.batch.sources.sample(self.simd, texture, decoding, false, fragment, &mut out);
         out[0]
     }
 

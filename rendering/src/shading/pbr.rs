@@ -93,30 +93,29 @@ impl<'a> Batch<'_, 'a> {
             .material()
             .field(map)
             .field(|map| &*map.as_ref().expect("its record exists").texture);
-        if aligned != 0 {
-            self.sources.sample_again(
-                simd,
-                texture,
-                Decoding::new(record.srgb),
-                self.fragments,
-                out,
-            );
-            return true;
+        if aligned == 0 {
+            for (index, fragment) in self.fragments.iter().enumerate() {
+                let at = match record.second_uvs {
+                    0 => &self.varyings.of(fragment).coordinates,
+                    _ => &self.varyings.detail(fragment).second,
+                };
+                let footprint = at.footprint.load(simd) * self.finish.per_unit_area;
+                self.sources.place(
+                    index,
+                    &record,
+                    each!(i in [0, 1] => at.uv[i].load(simd)),
+                    footprint,
+                );
+            }
         }
-        for (index, fragment) in self.fragments.iter().enumerate() {
-            let at = match record.second_uvs {
-                0 => &self.varyings.of(fragment).coordinates,
-                _ => &self.varyings.detail(fragment).second,
-            };
-            let footprint = at.footprint.load(simd) * self.finish.per_unit_area;
-            self.sources.place(
-                index,
-                &record,
-                each!(i in [0, 1] => at.uv[i].load(simd)),
-                footprint,
-            );
-        }
-        self.sources.sample(simd, texture, Decoding::new(record.srgb), self.fragments, out);
+        self.sources.sample(
+            simd,
+            texture,
+            Decoding::new(record.srgb),
+            aligned != 0,
+            self.fragments,
+            out,
+        );
         true
     }
 }
@@ -175,7 +174,7 @@ impl<'a> Pbr<'a> {
             surroundings.place(points.reflection(simd), points.alpha(simd), place);
         }
         let texture = surroundings.texture();
-        batch.sources.sample(simd, texture, Decoding::Linear, batch.fragments, self.texels);
+        batch.sources.sample(simd, texture, Decoding::Linear, false, batch.fragments, self.texels);
 
         let albedos = self.albedo_inbox.get_one(Ea::new(AlbedoTable::shared()));
         for ((points, base), texels) in points.iter_mut().zip(&*self.bases).zip(&*self.texels) {

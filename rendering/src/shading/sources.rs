@@ -189,35 +189,25 @@ impl<'a> Sources<'a> {
         place.footprint.store(footprint * map.texels);
     }
 
-    /// Sets `out` to a texture's linear values at the places.
+    /// Sets `out` to a texture's linear values at the places. An `aligned` one is laid out as the
+    /// last was and is read at the same places, so its addresses are known.
     #[inline(always)]
     pub fn sample<S: Simd>(
         &mut self,
         simd: S,
         texture: Ea<'a, Texture>,
         decoding: Decoding,
+        aligned: bool,
         fragments: &[Fragment],
         out: &mut [Rgba],
     ) {
         self.has_texture = false;
         self.sampling.bind(texture);
-        self.sampling.request(simd, fragments, &self.places[..]);
-        self.sampling.filter_linear(simd, decoding, fragments, self.places, out);
-    }
-
-    /// Likewise, for a texture that is laid out as the last one is, at the same places.
-    #[inline(always)]
-    pub(super) fn sample_again<S: Simd>(
-        &mut self,
-        simd: S,
-        texture: Ea<'a, Texture>,
-        decoding: Decoding,
-        fragments: &[Fragment],
-        out: &mut [Rgba],
-    ) {
-        self.has_texture = false;
-        self.sampling.bind(texture);
-        self.sampling.repeat(simd, fragments, &self.places[..]);
+        if aligned {
+            self.sampling.repeat(simd, fragments, &self.places[..]);
+        } else {
+            self.sampling.request(simd, fragments, &self.places[..]);
+        }
         self.sampling.filter_linear(simd, decoding, fragments, self.places, out);
     }
 }
