@@ -10,6 +10,8 @@
 //! sorting and drawing. llvmpipe's covers only clearing and drawing: see [`plan`] for what is done
 //! for it beforehand, and [`peer`] for how it is run.
 
+#![expect(clippy::disallowed_methods, reason = "no picture here is pinned")]
+
 #[path = "../common/mod.rs"]
 mod common;
 mod draws;

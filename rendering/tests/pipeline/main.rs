@@ -1,5 +1,7 @@
 //! The pipeline, through its public interface, against independent answers.
 
+#![expect(clippy::disallowed_methods, reason = "the platform's maths gives independent answers")]
+
 mod antialiasing;
 mod blending;
 mod coverage;

@@ -3,6 +3,8 @@
 //! Each load has a process of its own, as a command's does. Within one process, the allocator would
 //! hand a small model pages that it had kept, and fetch a large one's from the system every time.
 
+#![expect(clippy::disallowed_methods, reason = "no picture here is pinned")]
+
 mod files;
 
 use std::env;

@@ -1,5 +1,7 @@
 //! The loaders and the walk, against answers worked out by other means.
 
+#![expect(clippy::disallowed_methods, reason = "the platform's maths gives independent answers")]
+
 #[cfg(any(feature = "draco", feature = "meshopt"))]
 mod compression;
 #[cfg(all(feature = "draco", feature = "obj", feature = "ply", feature = "stl"))]

@@ -18,6 +18,7 @@ pub fn write(summary: &Summary, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "bounds:")?;
         for (axis, (min, max)) in ['x', 'y', 'z'].into_iter().zip(min.into_iter().zip(max)) {
             // Six digits of the extent, however far from the origin it lies.
+            #[expect(clippy::disallowed_methods, reason = "it reaches no pixel")]
             let decimals = (5.0 - (max - min).log10().floor()).clamp(0.0, 12.0) as usize;
             let decimals = if max > min { decimals } else { 3 };
             writeln!(
