@@ -36,13 +36,13 @@ impl Default for Machine {
 impl Machine {
     /// Starts the workers, and a renderer on them.
     pub fn start(&self, workers: usize) -> Result<(Rc<TaskManager>, Renderer)> {
-        self.start_with(workers, rendering::Options::default())
+        self.start_with(workers, rendering::RendererOptions::default())
     }
 
     pub(crate) fn start_with(
         &self,
         workers: usize,
-        mut options: rendering::Options,
+        mut options: rendering::RendererOptions,
     ) -> Result<(Rc<TaskManager>, Renderer)> {
         options.simd = self.simd;
         if let Some(tiles) = self.tile_cache {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use cerium::prelude::*;
-use cerium::rendering::Options;
+use cerium::rendering::RendererOptions;
 
 use super::options::{Machine, Size};
 use super::scene::Scene;
@@ -21,7 +21,10 @@ pub struct Player {
 impl Player {
     pub fn new(Machine { workers, simd, memory }: Machine, size: Size) -> Result<Self> {
         let manager = Rc::new(TaskManager::new(Config { workers, memory })?);
-        let renderer = Renderer::new(Rc::clone(&manager), Options { simd, ..Options::default() })?;
+        let renderer = Renderer::new(
+            Rc::clone(&manager),
+            RendererOptions { simd, ..RendererOptions::default() },
+        )?;
         Ok(Self { manager, renderer, size, idle: Vec::new() })
     }
 

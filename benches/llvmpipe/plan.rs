@@ -126,7 +126,7 @@ fn shadow_maps(list: &DrawList, Size(width, height): Size) -> (Vec<Camera>, u32)
     let height = |camera: &Camera| camera.pose.translation.dot(camera.pose.z_axis);
     let ends = maps
         .iter()
-        .flat_map(|(_, camera, _)| camera.projection.range().map(|end| end - height(camera)));
+        .flat_map(|map| map.camera.projection.depth_range().map(|end| end - height(&map.camera)));
     let (near, far) =
         ends.fold((f32::MAX, f32::MIN), |(near, far), end| (near.min(end), far.max(end)));
     let widen = |mut camera: Camera| {
@@ -136,13 +136,13 @@ fn shadow_maps(list: &DrawList, Size(width, height): Size) -> (Vec<Camera>, u32)
         }
         camera
     };
-    (maps.iter().map(|map| widen(map.1)).collect(), maps.first().map_or(0, |map| map.2))
+    (maps.iter().map(|map| widen(map.camera)).collect(), maps.first().map_or(0, |map| map.side))
 }
 
 /// Cascades differ only in their centres and widths. The last is repeated to make up the `count`.
 fn shadow_uniforms(cameras: &[Camera], side: u32, count: usize) -> Vec<Vec4> {
     let Some(Camera { pose, projection }) = cameras.first() else { return Vec::new() };
-    let ([near, far], side) = (projection.range(), side as f32);
+    let ([near, far], side) = (projection.depth_range(), side as f32);
     let origin = pose.translation - pose.z_axis * near;
     let to_sun = [pose.x_axis, -pose.y_axis, -pose.z_axis].map(|it| it.extend(-it.dot(origin)));
     let atlas = vec4(1.0 / (side * cameras.len() as f32), 1.0 / side, side, 1.0 / (far - near));

@@ -73,7 +73,7 @@ impl Shader {
             (Pass::Shadow | Pass::Depth, _) => &[include_str!("glsl/depth.frag")],
             (Pass::Survey, _) => &[view, include_str!("glsl/survey.frag")],
             (Pass::Color, Shading::Lambert) => &[include_str!("glsl/lambert.frag")],
-            (Pass::Color, Shading::Pbr) => &[view, include_str!("glsl/pbr.frag")],
+            (Pass::Color, _) => &[view, include_str!("glsl/pbr.frag")],
         };
         let mut shader = Self { body: bodies.concat(), ..Self::default() };
         shader.define_base(material, geometry, pass);
@@ -81,7 +81,7 @@ impl Shader {
             (Pass::Shadow | Pass::Depth, _) => {}
             (Pass::Survey, _) => shader.define_pbr_lights(plan),
             (Pass::Color, Shading::Lambert) => shader.define_lambert_lights(plan),
-            (Pass::Color, Shading::Pbr) => {
+            (Pass::Color, _) => {
                 shader.define_pbr_lights(plan);
                 shader.define_finish(material, geometry);
             }

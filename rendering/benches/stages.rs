@@ -3,10 +3,12 @@
 //! A task's time is taken from a recording of whole frames on one worker, so it has the inputs and
 //! the caches that it has in earnest.
 
-use std::{rc::Rc, time::Duration};
+#![expect(clippy::disallowed_methods, reason = "no picture here is pinned")]
+
+use std::time::Duration;
 
 use cerium_rendering::{glam::*, *};
-use cerium_taskmanager::{Config, MemoryModel, TaskManager};
+use cerium_taskmanager::MemoryModel;
 use criterion::{Criterion, criterion_group, criterion_main};
 
 #[allow(dead_code)]
@@ -27,14 +29,13 @@ fn tasks(criterion: &mut Criterion) {
         [("medley", scenes::medley(1, scenes::PERSPECTIVE, false)), ("dense", dense)]
     {
         for memory in [MemoryModel::Direct, MemoryModel::Cell] {
-            let manager = Rc::new(TaskManager::new(Config { workers: 1, memory }).unwrap());
-            let mut renderer = Renderer::new(manager.clone(), Options::default()).unwrap();
+            let mut renderer = support::renderer(1, memory, RendererOptions::default());
             let mut frame = Frame::new(1280, 720).unwrap();
             for task in ["SceneGraph2PolygonPack", "PolygonPack2SpanPack", "DrawSpan"] {
                 let mut time_in_task = |_| -> Duration {
-                    manager.start_recording();
+                    renderer.manager().start_recording();
                     renderer.draw(&list, &mut frame).unwrap();
-                    let recording = manager.stop_recording();
+                    let recording = renderer.manager().stop_recording();
                     recording
                         .runs()
                         .iter()

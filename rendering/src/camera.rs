@@ -1,3 +1,5 @@
+//! Points of view, and their lenses.
+
 use std::f32::consts::PI;
 
 use glam::{Affine3A, Vec3};
@@ -48,8 +50,8 @@ pub enum Projection {
 }
 
 impl Camera {
-    /// The unit vectors that point right, up and forward on screen.
-    pub(crate) fn axes(&self) -> [Vec3; 3] {
+    /// The unit vectors that point right, up and forward on screen, whatever the pose's scale.
+    pub fn axes(&self) -> [Vec3; 3] {
         let direction = |axis: glam::Vec3A| axis.as_dvec3().normalize();
         let forward = -direction(self.pose.z_axis);
         let right = forward.cross(direction(self.pose.y_axis)).normalize();
@@ -76,7 +78,7 @@ impl Camera {
                 require(half_height.is_normal(), "its height must be finite and not zero")?;
             }
         }
-        let [near, far] = self.projection.range();
+        let [near, far] = self.projection.depth_range();
         if self.projection.is_orthographic() {
             require((far - near).is_finite(), "its near and far distances must be finite")?;
         } else {
@@ -88,7 +90,7 @@ impl Camera {
 
 impl Projection {
     /// The distances to the near plane and to the far one.
-    pub fn range(&self) -> [f32; 2] {
+    pub fn depth_range(&self) -> [f32; 2] {
         let (Self::Perspective { near, far, .. }
         | Self::Pinhole { near, far, .. }
         | Self::Orthographic { near, far, .. }) = *self;

@@ -1,3 +1,5 @@
+//! What the renderer can refuse.
+
 use crate::SimdLevel;
 
 /// Why something could not be built or drawn.
@@ -10,7 +12,7 @@ pub enum Error {
     /// A texture's size is out of range, or does not match its texels.
     #[error("invalid texture: {0}")]
     Texture(String),
-    /// A frame's size is out of range, or does not fit its buffer.
+    /// A frame's size is out of range, or does not fit its buffer or in memory.
     #[error("invalid frame: {0}")]
     Frame(String),
     /// A camera describes no view.

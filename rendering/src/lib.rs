@@ -3,8 +3,11 @@
 //! This crate knows nothing of files or of scene trees. Its output is the same, byte for byte,
 //! for every worker count, [`SimdLevel`] and memory model.
 //!
+//! Structs that implement `Default`, such as [`Material`] and [`Look`], may gain fields. End their
+//! literals with `..Default::default()`.
+//!
 //! ```
-//! use std::{rc::Rc, sync::Arc};
+//! use std::sync::Arc;
 //! use cerium_rendering::{glam::Affine3A, *};
 //! use cerium_taskmanager::{Config, TaskManager};
 //!
@@ -21,9 +24,9 @@
 //! let mut list = DrawList::new(Camera { pose: Affine3A::IDENTITY, projection }, Arc::new(parts));
 //! list.push(Object::new(triangle, Affine3A::IDENTITY));
 //!
-//! let manager = Rc::new(TaskManager::new(Config::default())?);
+//! let manager = TaskManager::new(Config::default())?;
 //! let mut frame = Frame::new(1, 1)?;
-//! Renderer::new(manager, Options::default())?.draw(&list, &mut frame)?;
+//! Renderer::new(manager, RendererOptions::default())?.draw(&list, &mut frame)?;
 //! assert_eq!(frame.pixels(), [255, 0, 0, 255]);
 //! # Ok::<(), Error>(())
 //! ```
@@ -54,7 +57,8 @@ pub use light::{Light, LightKind};
 pub use look::{Antialiasing, Fog, Look, Shading};
 pub use material::{AlphaMode, Map, Material, Space};
 pub use mesh::{Bounds, Deformable, Geometry, Mesh, Pose, PoseShare};
-pub use renderer::{Options, Renderer, Stream};
+pub use pipeline::ShadowView;
+pub use renderer::{Renderer, RendererOptions, Stream};
 pub use shader::Program;
 pub use simd::SimdLevel;
 pub use texture::{Encoding, Filter, Mipmap, Sampler, Texture, Wrap};

@@ -1,3 +1,5 @@
+//! Sources of light.
+
 use glam::Vec3;
 
 use crate::{Camera, Shading};

@@ -46,6 +46,7 @@ impl Default for Look {
 
 /// A lighting model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Shading {
     /// Diffuse light on the base colour, in 8-bit levels: the fast choice, for games.
     Lambert,
@@ -55,6 +56,7 @@ pub enum Shading {
 
 /// A way to smooth edges. Depth, ids and normals are always those of each pixel's centre.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Antialiasing {
     /// One sample, at the pixel's centre.
     Off,

@@ -1,3 +1,5 @@
+//! What surfaces look like.
+
 use std::sync::Arc;
 
 use glam::Affine2;

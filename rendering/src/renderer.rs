@@ -1,6 +1,6 @@
 //! The ways to have a draw list drawn: one at a time, or with two frames in flight.
 
-use std::{borrow::Cow, rc::Rc, sync::Arc};
+use std::{borrow::Cow, fmt, rc::Rc, sync::Arc};
 
 use cerium_taskmanager::{Spawner, TaskManager};
 
@@ -13,7 +13,7 @@ use crate::{
 
 /// How a [`Renderer`] works. None of these changes a picture.
 #[derive(Clone, Copy, Debug)]
-pub struct Options {
+pub struct RendererOptions {
     /// The instruction set.
     pub simd: SimdLevel,
     /// The tiles that each SPE keeps under the `cell` memory model, from 1 to 128.
@@ -29,7 +29,7 @@ pub struct Options {
     pub even_pace: bool,
 }
 
-impl Default for Options {
+impl Default for RendererOptions {
     fn default() -> Self {
         Self {
             simd: SimdLevel::Auto,
@@ -50,16 +50,24 @@ pub struct Renderer {
 }
 
 impl Renderer {
+    /// Takes a manager, or an `Rc` of one that is shared.
+    ///
     /// Fails if an option is out of range, or the processor lacks the instruction set.
-    pub fn new(manager: Rc<TaskManager>, options: Options) -> Result<Self> {
+    pub fn new(manager: impl Into<Rc<TaskManager>>, options: RendererOptions) -> Result<Self> {
         if !(1..=MAX_CACHED_TILES).contains(&options.tile_cache) {
             let tiles = options.tile_cache;
             return Err(Error::Option(format!(
                 "a tile cache holds 1 to {MAX_CACHED_TILES} tiles, not {tiles}"
             )));
         }
+        let manager = manager.into();
         let pipeline = Pipeline::new(options, manager.workers())?;
         Ok(Self { manager, pipeline, even_pace: options.even_pace, submitted: None })
+    }
+
+    /// The workers that it draws on, which other tasks may use too.
+    pub fn manager(&self) -> &TaskManager {
+        &self.manager
     }
 
     /// Draws one frame, and returns when it is complete.
@@ -126,6 +134,12 @@ impl Renderer {
             stream.finish_earlier(None)?;
             Ok(result)
         })?
+    }
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Renderer").field("manager", &self.manager).finish_non_exhaustive()
     }
 }
 

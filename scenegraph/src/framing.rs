@@ -123,7 +123,8 @@ impl Fit {
         let (rotation, eye) =
             (self.framing.rotation(), ((positive - negative).xy() / 2.0).extend(z));
         let pose = Affine3A::from_rotation_translation(rotation, rotation * eye);
-        (eye.is_finite() && projection.range()[0] > 0.0).then_some(Camera { pose, projection })
+        (eye.is_finite() && projection.depth_range()[0] > 0.0)
+            .then_some(Camera { pose, projection })
     }
 
     /// The camera of a [turntable](Framing::turntable), with `angle` added to its azimuth.

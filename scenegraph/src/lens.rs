@@ -25,7 +25,7 @@ pub(crate) fn project(camera: &Camera, size: Vec2, point: Vec3) -> Option<Vec2> 
             (size + across * size.y / half_height) / 2.0
         }
     };
-    (depth >= camera.projection.range()[0]).then_some(pixel)
+    (depth >= camera.projection.depth_range()[0]).then_some(pixel)
 }
 
 /// The camera that sees `factor` times as far to each side. A calibrated one stays as it is.

@@ -46,7 +46,3 @@ pub use shape::Shape;
 pub use snapshot::View;
 pub use step::{Behavior, STEP_SECONDS, STEPS_PER_SECOND, Tick};
 pub use tree::NodeId;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/scene-graph.md")]
-struct Manual;

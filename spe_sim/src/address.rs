@@ -74,18 +74,6 @@ impl<'a, T: ?Sized> EaMut<'a, T> {
 }
 
 impl<T> EaMut<'_, [T]> {
-    /// The number of elements.
-    #[inline]
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    /// Whether there are no elements.
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// The address of some elements. Panics if `range` is out of bounds.
     #[inline]
     pub fn slice(&mut self, range: impl RangeBounds<usize>) -> EaMut<'_, [T]> {
@@ -97,28 +85,16 @@ impl<T> EaMut<'_, [T]> {
 pub struct EaVec<'a, T>(pub(crate) &'a mut Vec<T>);
 
 impl<'a, T> EaVec<'a, T> {
-    /// The address of what it holds so far.
-    #[inline]
-    pub fn address(&self) -> Ea<'_, [T]> {
-        Ea(self.0)
-    }
-
     /// The address of `vector`.
     #[inline]
     pub fn new(vector: &'a mut Vec<T>) -> Self {
         Self(vector)
     }
 
-    /// The number of elements.
+    /// The address of what it holds so far.
     #[inline]
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    /// Whether there are no elements.
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    pub fn address(&self) -> Ea<'_, [T]> {
+        Ea(self.0)
     }
 
     /// Makes the vector at least this long, with zeroes. That is an allocation, not a transfer.

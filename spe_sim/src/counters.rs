@@ -9,6 +9,7 @@ use crate::rules::{LATENCY_TICKS, duration_of};
 
 /// Totals for one SPE or, added up, for several. DMA is counted only under the Cell model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Counters {
     /// DMA transfers of at most 16 KB. Each element of a list is one.
     pub transfers: u64,
@@ -65,6 +66,7 @@ pub enum Direction {
 
 /// One get, put or list. See [`Spe::trace_dma`](crate::Spe::trace_dma).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct DmaEvent {
     /// When it was issued.
     pub start: Instant,

@@ -33,29 +33,29 @@
 //! - A list has at most 2,048 elements, of at most 16 KB each.
 
 mod address;
-mod borrow;
 mod counters;
 mod dma;
+mod double_buffer;
 mod error;
-mod gather;
 mod inbox;
 mod mailbox;
 mod model;
 mod prefetch;
 mod queue;
+mod rows;
 mod rules;
 mod spe;
 mod store;
-mod stream;
-mod streaming;
+mod transfer;
+mod unaligned;
 
 pub use address::{Ea, EaMut, EaVec};
 pub use counters::{Counters, Direction, DmaEvent};
 pub use dma::{Dma, LocalBuffer, Pending, Tag};
+pub use double_buffer::{DataSizes, DoubleBuffer};
 pub use error::Error;
 pub use inbox::Inbox;
 pub use mailbox::Mailbox;
 pub use model::MemoryModel;
 pub use spe::Spe;
 pub use store::{LOCAL_STORE_BYTES, Resident};
-pub use stream::{DataSizes, Stream};

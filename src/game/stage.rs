@@ -29,7 +29,7 @@ impl<'a> Stage<'a> {
     pub fn new(game: &'a mut dyn Game, options: &GameOptions) -> Result<Self> {
         let player = Player::new(game.controls(), options)?;
         let workers = options.workers.unwrap_or_else(|| Config::default().workers);
-        let even = crate::rendering::Options { even_pace: true, ..Default::default() };
+        let even = crate::rendering::RendererOptions { even_pace: true, ..Default::default() };
         let (manager, renderer) = options.machine.start_with(workers, even)?;
         game.start(&manager)?;
         let (overlay, frame_times) = (Overlay::new(options.stats, &manager), FrameTimes::default());

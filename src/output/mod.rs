@@ -8,7 +8,7 @@ mod picture;
 #[cfg(feature = "output")]
 pub use file::OutputFile;
 #[cfg(feature = "output")]
-pub use picture::{Picture, encode_png};
+pub use picture::{Picture, encode_png, save_png};
 
 /// `text` with its control characters spelled out. Names come from strangers' files, and must not
 /// break a line or command the terminal.

@@ -1,12 +1,24 @@
+use std::path::Path;
+
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 
-use crate::rendering::Frame;
+use super::OutputFile;
+use crate::Result;
+use crate::rendering::{self, Frame};
+
+/// Writes the frame's colours to a [PNG file](encode_png), whole or not at all.
+pub fn save_png(frame: &Frame, path: impl AsRef<Path>) -> Result<()> {
+    if frame.pixels().is_empty() {
+        return Err(rendering::Error::Frame("it has no colours to save".into()).into());
+    }
+    OutputFile::new(path)?.write(&encode_png(frame))
+}
 
 /// A PNG file of the frame's colours, with alpha only if some pixel needs it.
 ///
 /// # Panics
-/// Unless the frame has RGBA pixels of its own, as [`Frame::new`] gives it.
+/// If the frame has no colours.
 pub fn encode_png(frame: &Frame) -> Vec<u8> {
     let bytes = frame.straight_pixels();
     let (pixels, _) = bytes.as_chunks::<4>();

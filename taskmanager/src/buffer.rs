@@ -7,11 +7,11 @@
 
 use std::cell::UnsafeCell;
 use std::ops::{Range, RangeBounds};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use bytemuck::Pod;
 
-use crate::{Cause, Error};
+use crate::{Cause, Error, lock};
 
 /// An array in main memory whose [`Region`]s are the input and output of
 /// [data tasks](crate::Spawner::data_task). Clones share the array.
@@ -27,12 +27,6 @@ struct Storage<T> {
 
 // SAFETY: elements are reached only through leases, which follow the rules of `&` and `&mut`.
 unsafe impl<T: Send + Sync> Sync for Storage<T> {}
-
-impl<T> Storage<T> {
-    fn leases(&self) -> MutexGuard<'_, Vec<(Range<usize>, Access)>> {
-        self.leases.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
 
 impl<T: Pod> From<Vec<T>> for Buffer<T> {
     fn from(elements: Vec<T>) -> Self {
@@ -92,7 +86,7 @@ impl<T> Region<T> {
     fn lease(&mut self, access: Access) -> Result<*mut [T], Error> {
         if self.lease != Some(access) {
             self.end_lease();
-            let mut leases = self.storage.leases();
+            let mut leases = lock(&self.storage.leases);
             for (other, other_access) in leases.iter() {
                 let common = other.start.max(self.range.start)..other.end.min(self.range.end);
                 if !common.is_empty() && (access, *other_access) != (Access::Read, Access::Read) {
@@ -108,7 +102,7 @@ impl<T> Region<T> {
 
     fn end_lease(&mut self) {
         if let Some(access) = self.lease.take() {
-            let mut leases = self.storage.leases();
+            let mut leases = lock(&self.storage.leases);
             let ours = leases.iter().position(|lease| *lease == (self.range.clone(), access));
             leases.swap_remove(ours.expect("a lease is listed until it ends"));
         }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
-use crate::spe_sim::{DataSizes, Spe, Stream};
+use crate::spe_sim::{DataSizes, DoubleBuffer, Spe};
 use crate::{Context, Error, Region};
 
 /// What a [data task](crate::Spawner::data_task) reads: a `&[T]` or a [`Region`].
@@ -72,10 +72,10 @@ pub(crate) trait DataTask<'s>: Send {
     fn sizes(&self) -> DataSizes;
 
     /// Claims the task's regions, and starts to fetch its input.
-    fn read(&mut self, stream: &mut Stream, spe: &Spe) -> Result<(), Error>;
+    fn read(&mut self, buffers: &mut DoubleBuffer, spe: &Spe) -> Result<(), Error>;
 
     /// Runs the body, and lets go of the regions.
-    fn run(&mut self, stream: &mut Stream, cx: &Context<'_, 's>) -> Result<(), Error>;
+    fn run(&mut self, buffers: &mut DoubleBuffer, cx: &Context<'_, 's>) -> Result<(), Error>;
 }
 
 pub(crate) struct Declared<'s, I, O, F>(Option<(Input<'s, I>, Output<'s, O>, F)>);
@@ -99,15 +99,15 @@ where
         DataSizes::new(input.0.size_in_bytes(), output.0.size_in_bytes())
     }
 
-    fn read(&mut self, stream: &mut Stream, spe: &Spe) -> Result<(), Error> {
+    fn read(&mut self, buffers: &mut DoubleBuffer, spe: &Spe) -> Result<(), Error> {
         let (input, output, _) = self.0.as_mut().expect(NOT_YET_RUN);
         output.bytes()?;
-        Ok(stream.read(spe, input.bytes()?)?)
+        Ok(buffers.read(spe, input.bytes()?)?)
     }
 
-    fn run(&mut self, stream: &mut Stream, cx: &Context<'_, 's>) -> Result<(), Error> {
+    fn run(&mut self, buffers: &mut DoubleBuffer, cx: &Context<'_, 's>) -> Result<(), Error> {
         let (mut input, mut output, body) = self.0.take().expect(NOT_YET_RUN);
-        stream.run(cx.spe(), input.bytes()?, output.bytes()?, |input, output| {
+        buffers.run(cx.spe(), input.bytes()?, output.bytes()?, |input, output| {
             body(cx, cast_slice(input), cast_slice_mut(output))
         })
     }

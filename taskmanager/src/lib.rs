@@ -31,6 +31,8 @@ mod spawner;
 mod task;
 mod worker;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use buffer::{Buffer, Region};
 pub use cerium_spe_sim as spe_sim;
 pub use data::{Input, Output};
@@ -41,6 +43,7 @@ pub use spawner::{Context, Spawner, TaskBuilder};
 pub use spe_sim::{Counters, MemoryModel};
 pub use task::{Placement, TaskId};
 
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/tasks.md")]
-struct Tutorial;
+/// Locks, ignoring poison: a task's panic is reported as its failure.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 use std::rc::Rc;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use bytemuck::Pod;
 
@@ -12,7 +12,7 @@ use crate::scheduler::Draft;
 use crate::spe_sim::Spe;
 use crate::task::Origin;
 use crate::worker::Worker;
-use crate::{Error, Input, Output, Placement, TaskId};
+use crate::{Error, Input, Output, Placement, TaskId, lock};
 
 /// Makes tasks that may borrow for `'scope`.
 ///
@@ -83,7 +83,7 @@ impl<'scope> Spawner<'scope> {
         let items = items.into_iter();
         let (count, items) = (items.len(), Mutex::new(items));
         self.iterate(name, count, move |cx, _| {
-            let item = items.lock().unwrap_or_else(PoisonError::into_inner).next();
+            let item = lock(&items).next();
             item.map_or(Ok(()), |item| body(cx, item))
         })
     }

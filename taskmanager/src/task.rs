@@ -15,6 +15,7 @@ pub struct TaskId {
 
 /// Where a task may run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Placement {
     /// On whichever SPE is free first.
     #[default]

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::error::catch_panic;
 use crate::recording::Observer;
 use crate::scheduler::{Claim, Goal, Graph, Work};
-use crate::spe_sim::{DataSizes, Spe, Stream};
+use crate::spe_sim::{DataSizes, DoubleBuffer, Spe};
 use crate::task::Origin;
 use crate::{Context, Error, MemoryModel, Spawner, TaskId};
 
@@ -75,21 +75,21 @@ impl Worker {
     /// buffers, reading task n+1's input and writing task n−1's output while task n runs.
     #[inline(never)]
     fn stream(self: &Rc<Self>, spe: &mut Spe, first: Claim<'_>, sizes: DataSizes, goal: Goal) {
-        let mut stream = Stream::new(sizes);
-        let mut reading = self.start_reading(spe, &mut stream, first);
+        let mut buffers = DoubleBuffer::new(sizes);
+        let mut reading = self.start_reading(spe, &mut buffers, first);
         let mut writing = None;
         while let Some(mut current) = reading.take() {
             if spe.model() == MemoryModel::Cell && !self.graph.has_reached(goal) {
                 let next = self.graph.next_data_task(|task| task.sizes() == sizes);
-                reading = next.and_then(|next| self.start_reading(spe, &mut stream, next));
+                reading = next.and_then(|next| self.start_reading(spe, &mut buffers, next));
             }
             self.graph.settle();
             let is_last = reading.is_none();
             let outcome = self.run(spe, &mut current, |cx, work| {
                 let Work::Data(task) = work else { unreachable!("only data tasks are streamed") };
-                let outcome = task.run(&mut stream, cx);
+                let outcome = task.run(&mut buffers, cx);
                 if is_last {
-                    stream.flush(cx.spe());
+                    buffers.flush(cx.spe());
                 }
                 outcome
             });
@@ -109,13 +109,13 @@ impl Worker {
     fn start_reading<'a>(
         &self,
         spe: &mut Spe,
-        stream: &mut Stream,
+        buffers: &mut DoubleBuffer,
         mut claim: Claim<'a>,
     ) -> Option<Claim<'a>> {
         let Work::Data(task) = &mut claim.work else {
             unreachable!("only data tasks are streamed")
         };
-        let outcome = task.read(stream, spe);
+        let outcome = task.read(buffers, spe);
         spe.reset();
         if outcome.is_ok() {
             return Some(claim);

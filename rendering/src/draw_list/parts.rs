@@ -37,7 +37,7 @@ pub struct Parts {
     surface_indices: HashMap<(usize, Attributes), u32>,
     /// How many parts have each surface.
     users: Vec<u32>,
-    free_parts: Vec<usize>,
+    free_parts: Vec<PartId>,
     free_surfaces: Vec<usize>,
 }
 
@@ -83,11 +83,14 @@ impl Part {
 impl Parts {
     /// Adds a part. Parts that share a material's `Arc` are shaded together, which is faster.
     pub fn add(&mut self, mesh: Arc<Mesh>, material: Arc<Material>) -> PartId {
+        if let Some(part) = self.free_parts.pop() {
+            self.replace(part, mesh, material);
+            return part;
+        }
         let part = self.enter(&mesh, material);
-        let index = self.free_parts.pop().unwrap_or(self.table.len());
-        place(&mut self.table, index, part);
-        place(&mut self.meshes, index, mesh);
-        PartId(index as u32)
+        self.table.push(part);
+        self.meshes.push(mesh);
+        PartId(self.table.len() as u32 - 1)
     }
 
     /// Gives a part another mesh and material. Objects must be pushed afresh after this.
@@ -114,7 +117,7 @@ impl Parts {
     pub fn remove(&mut self, part: PartId) {
         if !Arc::ptr_eq(self.mesh(part), &NOTHING.0) {
             self.replace(part, NOTHING.0.clone(), NOTHING.1.clone());
-            self.free_parts.push(part.index());
+            self.free_parts.push(part);
         }
     }
 

@@ -52,7 +52,7 @@ impl Environment {
 
     /// The same, with its light multiplied by `factor`.
     #[must_use]
-    pub fn times(self, factor: f32) -> Self {
+    pub fn scaled(self, factor: f32) -> Self {
         Self { intensity: self.intensity * factor, ..self }
     }
 

@@ -46,8 +46,12 @@ enum Storage<'a> {
 }
 
 impl Storage<'_> {
-    fn own(length: usize) -> Self {
-        Self::Own { lines: bytemuck::zeroed_vec(length.div_ceil(size_of::<Words>())), length }
+    const EMPTY: Self = Self::Own { lines: Vec::new(), length: 0 };
+
+    /// Zeroes, unless the system has no room for them.
+    fn own(length: usize) -> Option<Self> {
+        let lines = bytemuck::try_zeroed_vec(length.div_ceil(size_of::<Words>())).ok()?;
+        Some(Self::Own { lines, length })
     }
 
     fn bytes(&self) -> &[u8] {
@@ -90,7 +94,7 @@ impl Layout {
 
 /// The images that a [`Renderer`](crate::Renderer) draws into, with rows from the top.
 ///
-/// Drawing writes every pixel once, and reads none.
+/// Drawing writes every pixel once, and reads none. An image that the frame lacks is empty.
 pub struct Frame<'a> {
     pub(crate) layout: Layout,
     layers: [Storage<'a>; LAYERS],
@@ -108,7 +112,11 @@ impl Frame<'static> {
     /// A frame with the chosen images of its own. Without colour, nothing is shaded.
     pub fn with_outputs(width: u32, height: u32, outputs: Outputs) -> Result<Self> {
         let layout = Layout::tight([width, height], PixelFormat::Rgba8, outputs)?;
-        let layers = layout.strides.map(|stride| Storage::own(stride * height as usize));
+        let mut layers = [Storage::EMPTY; LAYERS];
+        for (layer, stride) in layers.iter_mut().zip(layout.strides) {
+            *layer = Storage::own(stride * height as usize)
+                .ok_or_else(|| Error::Frame(format!("{width}x{height} does not fit in memory")))?;
+        }
         Ok(Self { layout, layers })
     }
 }
@@ -131,7 +139,7 @@ impl<'a> Frame<'a> {
         if pixels.len() < needed {
             return Err(Error::Frame(format!("a buffer of {} bytes for {needed}", pixels.len())));
         }
-        let layers = [Storage::Lent(pixels), Storage::own(0), Storage::own(0), Storage::own(0)];
+        let layers = [Storage::Lent(pixels), Storage::EMPTY, Storage::EMPTY, Storage::EMPTY];
         Ok(Self { layout, layers })
     }
 
@@ -145,24 +153,36 @@ impl<'a> Frame<'a> {
         self.layout.size[1]
     }
 
-    /// The colours: tightly packed RGBA, or the lent buffer.
+    /// The premultiplied colours: tightly packed RGBA, or the lent buffer.
     pub fn pixels(&self) -> &[u8] {
         self.layer(Layer::Color)
     }
 
-    /// The colours of a frame that has its own, with alpha taken out of them, as image files and
-    /// textures have it.
+    /// The colours as image files and textures have them: tightly packed RGBA, whatever the frame's
+    /// format, and not premultiplied.
     pub fn straight_pixels(&self) -> Cow<'_, [u8]> {
-        let mut pixels = Cow::Borrowed(self.pixels());
-        for (index, &[r, g, b, alpha]) in self.pixels().as_chunks().0.iter().enumerate() {
-            if !matches!(alpha, 0 | u8::MAX) {
-                let alpha = u16::from(alpha);
-                let straight =
-                    |level| ((u16::from(level) * 255 + alpha / 2) / alpha).min(255) as u8;
-                pixels.to_mut()[4 * index..][..3].copy_from_slice(&[r, g, b].map(straight));
+        let mut pixels = self.tight_rgba();
+        let is_partial = |pixel: &[u8; 4]| !matches!(pixel[3], 0 | u8::MAX);
+        if let Some(first) = pixels.as_chunks().0.iter().position(is_partial) {
+            let rest = &mut pixels.to_mut().as_chunks_mut().0[first..];
+            for [color @ .., alpha] in rest.iter_mut().filter(|pixel| is_partial(pixel)) {
+                let alpha = u16::from(*alpha);
+                *color = color
+                    .map(|level| ((u16::from(level) * 255 + alpha / 2) / alpha).min(255) as u8);
             }
         }
         pixels
+    }
+
+    fn tight_rgba(&self) -> Cow<'_, [u8]> {
+        let Layout { size, format, strides: [stride, ..], .. } = self.layout;
+        let ([width, height], bytes) = (size.map(|side| side as usize), format.bytes_per_pixel());
+        if stride == 0 || format == PixelFormat::Rgba8 && stride == width * bytes {
+            return self.pixels()[..stride * height].into();
+        }
+        let rows = self.pixels().chunks(stride).take(height);
+        let pixels = rows.flat_map(|row| row.chunks(bytes).take(width));
+        pixels.flat_map(|pixel| format.to_rgba(pixel)).collect()
     }
 
     /// Each pixel's distance along the camera's axis, and 0 where nothing is.

@@ -23,7 +23,7 @@ use super::{
     stripe::Stripe,
 };
 use crate::{
-    Antialiasing, DrawList, Options, Outputs, Result, Shading,
+    Antialiasing, DrawList, Outputs, RendererOptions, Result, Shading,
     frame::{Layout, Target},
     shading::Lighting,
 };
@@ -74,7 +74,7 @@ impl InFlight<'_> {
 }
 
 impl Pipeline {
-    pub fn new(options: Options, workers: usize) -> Result<Self> {
+    pub fn new(options: RendererOptions, workers: usize) -> Result<Self> {
         // A worker may hold one stripe while another still draws the end of its last.
         let stripes = 2 * workers;
         let settings = Settings {

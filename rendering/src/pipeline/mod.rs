@@ -29,6 +29,7 @@ mod view;
 pub(crate) use graph::{Earlier, InFlight, Pipeline};
 pub(crate) use raster::{Raster, SAMPLES};
 pub(crate) use shadows::ShadowMaps;
+pub use shadows::ShadowView;
 pub(crate) use view::{Form, View};
 
 use crate::simd::Floats;

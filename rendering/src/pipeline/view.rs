@@ -96,7 +96,7 @@ impl View {
         };
         let scale = scale.map(|scale| scale * raster.factor as f32);
         let (axis, centre) = ([0, 1].map(|i| raster.place(i, axis[i])), middle(raster.size));
-        let (w, d, near, far_depth) = match camera.projection.range() {
+        let (w, d, near, far_depth) = match camera.projection.depth_range() {
             [near, far] if camera.projection.is_orthographic() => {
                 (Vec4::W, (-forward).extend(far) / (far - near), 1.0, 0.0)
             }

@@ -2,7 +2,7 @@
 
 use std::{
     f32::consts::{LN_2, TAU},
-    ops::{Add, AddAssign, Div, Mul, Neg, Sub},
+    ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign},
 };
 
 use crate::simd::*;
@@ -32,13 +32,20 @@ impl<S: Simd> IntoFloat<S> for f32 {
 }
 
 macro_rules! operators {
-    ($($name:ident $method:ident),+) => {$(
+    ($($name:ident $method:ident $assign:ident $assign_method:ident),+) => {$(
         impl<S: Simd, T: IntoFloat<S>> $name<T> for Float<S> {
             type Output = Self;
 
             #[inline(always)]
             fn $method(self, other: T) -> Self {
                 Self(self.0.$method(self.like(other)))
+            }
+        }
+
+        impl<S: Simd, T: IntoFloat<S>> $assign<T> for Float<S> {
+            #[inline(always)]
+            fn $assign_method(&mut self, other: T) {
+                *self = self.$method(other);
             }
         }
 
@@ -52,14 +59,12 @@ macro_rules! operators {
         }
     )+};
 }
-operators!(Add add, Sub sub, Mul mul, Div div);
-
-impl<S: Simd, T: IntoFloat<S>> AddAssign<T> for Float<S> {
-    #[inline(always)]
-    fn add_assign(&mut self, other: T) {
-        *self = *self + other;
-    }
-}
+operators!(
+    Add add AddAssign add_assign,
+    Sub sub SubAssign sub_assign,
+    Mul mul MulAssign mul_assign,
+    Div div DivAssign div_assign
+);
 
 impl<S: Simd> Neg for Float<S> {
     type Output = Self;
@@ -124,7 +129,7 @@ impl<S: Simd> Float<S> {
         let mut product = Self(self.like(1.0));
         while power > 0 {
             if power % 2 == 1 {
-                product = product * self;
+                product *= self;
             }
             (self, power) = (self * self, power / 2);
         }

@@ -21,6 +21,7 @@ pub struct Pixels<'b, 'a, S: Simd> {
 
 /// One light, as it arrives at the pixels.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub struct IncomingLight<S: Simd> {
     /// The unit vector towards it.
     pub towards: Float3<S>,

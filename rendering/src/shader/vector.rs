@@ -1,6 +1,6 @@
 //! One vector or colour for each of 16 pixels.
 
-use std::ops::{Add, AddAssign, Div, Mul, Sub};
+use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 use super::{Float, IntoFloat};
 use crate::simd::*;
@@ -64,7 +64,7 @@ macro_rules! constants {
 constants!(Vec2 2, Vec3 3, Vec4 4);
 
 macro_rules! operators {
-    ($($name:ident $method:ident),+) => {$(
+    ($($name:ident $method:ident $assign:ident $assign_method:ident),+) => {$(
         impl<S: Simd, const N: usize, T: IntoVector<S, N>> $name<T> for Vector<S, N> {
             type Output = Self;
 
@@ -78,6 +78,13 @@ macro_rules! operators {
             }
         }
 
+        impl<S: Simd, const N: usize, T: IntoVector<S, N>> $assign<T> for Vector<S, N> {
+            #[inline(always)]
+            fn $assign_method(&mut self, other: T) {
+                *self = self.$method(other);
+            }
+        }
+
         impl<S: Simd, const N: usize> $name<Vector<S, N>> for f32 {
             type Output = Vector<S, N>;
 
@@ -88,12 +95,19 @@ macro_rules! operators {
         }
     )+};
 }
-operators!(Add add, Sub sub, Mul mul, Div div);
+operators!(
+    Add add AddAssign add_assign,
+    Sub sub SubAssign sub_assign,
+    Mul mul MulAssign mul_assign,
+    Div div DivAssign div_assign
+);
 
-impl<S: Simd, const N: usize, T: IntoVector<S, N>> AddAssign<T> for Vector<S, N> {
+impl<S: Simd, const N: usize> Neg for Vector<S, N> {
+    type Output = Self;
+
     #[inline(always)]
-    fn add_assign(&mut self, other: T) {
-        *self = *self + other;
+    fn neg(self) -> Self {
+        self * -1.0
     }
 }
 

@@ -57,7 +57,7 @@ impl ShadowRecord {
             [a, b, c, constant + Vec3::new(a, b, c).as_dvec3().dot(from_light.as_dvec3()) as f32]
         });
         forms[Form::D as usize][3] += CORNER_ROUNDING;
-        let ([right, down, forward], [near, far]) = (map.steps, map.projection.range());
+        let ([right, down, forward], [near, far]) = (map.steps, map.projection.depth_range());
         let texel_width = right.as_dvec3().length() as f32;
         let (ray, spread, texel_depth) = if map.projection.is_orthographic() {
             (forward, 0.0, texel_width / (far - near))

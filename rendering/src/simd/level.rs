@@ -8,6 +8,7 @@ use crate::{Error, Result};
 
 /// The instruction set that the pipeline runs on. All of them draw the same bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SimdLevel {
     /// The fastest that the processor has.
     #[default]

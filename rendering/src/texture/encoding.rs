@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 /// What a texture holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Encoding {
     /// sRGB colour and linear alpha. Its tapestries are averaged in linear light.
     Srgb,

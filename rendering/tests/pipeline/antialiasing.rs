@@ -19,6 +19,7 @@ fn samples(antialiasing: Antialiasing) -> Vec<DVec2> {
         Antialiasing::Msaa4 => MULTISAMPLES.map(DVec2::from).into(),
         Antialiasing::Ssaa4 => grid(2).collect(),
         Antialiasing::Ssaa16 => grid(4).collect(),
+        other => unimplemented!("the samples of {other:?}"),
     }
 }
 
@@ -113,7 +114,8 @@ fn the_widest_frame_is_drawn_in_parts_without_a_seam() {
             )
         });
         let look = Look { antialiasing, background: [0; 4], ..Look::default() };
-        let mut renderer = renderer(2, cerium_taskmanager::MemoryModel::Cell, Options::default());
+        let mut renderer =
+            renderer(2, cerium_taskmanager::MemoryModel::Cell, RendererOptions::default());
         let frame =
             draw_with(&mut renderer, &DrawList { look, ..list_of(pixel_camera(size), bars) }, size);
         for x in 8..size[0] - 8 {

@@ -35,6 +35,7 @@ fn a_lent_buffer_gets_every_format_at_any_stride_and_nothing_else() {
         PixelFormat::Rgb565 => (u16::from(r / 8) * 2048 + u16::from(g / 4) * 32 + u16::from(b / 8))
             .to_le_bytes()
             .into(),
+        other => unimplemented!("{other:?}"),
     };
     use PixelFormat::*;
     for memory in [MemoryModel::Direct, MemoryModel::Cell] {
@@ -50,10 +51,22 @@ fn a_lent_buffer_gets_every_format_at_any_stride_and_nothing_else() {
             let mut buffer = vec![0xaa; wanted.len()];
             let (stride, end) = (301 * format.bytes_per_pixel() + padding, wanted.len() - padding);
             let mut frame = Frame::lent(&mut buffer[1..end], size, stride, format).unwrap();
-            renderer(2, memory, Options::default()).draw(&list, &mut frame).unwrap();
+            renderer(2, memory, RendererOptions::default()).draw(&list, &mut frame).unwrap();
+            let tolerance = if format == Rgb565 { 7 } else { 0 };
+            let read = frame.straight_pixels();
+            assert_eq!(read.len(), expected.pixels().len());
+            assert!(read.iter().zip(expected.pixels()).all(|(a, b)| a.abs_diff(*b) <= tolerance));
             assert!(buffer == wanted, "{format:?} under {memory}");
         }
     }
+}
+
+#[test]
+fn straight_pixels_have_alpha_taken_out() {
+    let mut pixels = [[9, 8, 7, 255], [0; 4], [51, 17, 0, 51], [1, 2, 3, 255]];
+    let frame = Frame::lent(pixels.as_flattened_mut(), [3, 1], 12, PixelFormat::Rgba8).unwrap();
+    assert_eq!(*frame.straight_pixels(), [9, 8, 7, 255, 0, 0, 0, 0, 255, 85, 0, 51]);
+    assert!(Frame::with_outputs(3, 1, Outputs::default()).unwrap().straight_pixels().is_empty());
 }
 
 #[test]
@@ -61,7 +74,7 @@ fn overlapping_frames_come_back_whole_and_in_order() {
     let lists: Vec<_> = (0..5).map(|seed| medley(seed, PERSPECTIVE, false)).collect();
     let size = [120, 90];
     let expected: Vec<_> = lists.iter().map(|list| hash(&draw(list, size))).collect();
-    let mut renderer = renderer(3, MemoryModel::Direct, Options::default());
+    let mut renderer = renderer(3, MemoryModel::Direct, RendererOptions::default());
     let new_frame = || Frame::with_outputs(size[0], size[1], ALL_OUTPUTS).unwrap();
 
     let (mut spare, mut found) = (None, Vec::new());
@@ -117,7 +130,7 @@ fn frames_of_different_looks_may_follow_each_other() {
             DrawList { look: Look { antialiasing, shadows: true, ..list.look.clone() }, ..list }
         });
     let expected = lists.each_ref().map(|list| draw(list, [130, 200]));
-    let options = Options { even_pace: true, ..Options::default() };
+    let options = RendererOptions { even_pace: true, ..RendererOptions::default() };
     let mut renderer = renderer(3, cerium_taskmanager::MemoryModel::Direct, options);
 
     let mut shared = Frame::new(130, 200).unwrap();
@@ -140,7 +153,8 @@ fn frames_too_wide_for_one_stripe_may_share_a_target() {
         ..crate::scenes::medley(1, crate::scenes::PERSPECTIVE, false)
     };
     let mut frame = Frame::new(size[0], size[1]).unwrap();
-    let mut renderer = renderer(4, cerium_taskmanager::MemoryModel::Direct, Options::default());
+    let mut renderer =
+        renderer(4, cerium_taskmanager::MemoryModel::Direct, RendererOptions::default());
     renderer
         .stream(&mut frame, |stream| (0..4).try_for_each(|_| stream.submit(list.clone())))
         .unwrap();

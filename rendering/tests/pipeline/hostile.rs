@@ -28,7 +28,11 @@ fn assert_one_picture(list: &DrawList) {
     for (index, simd) in SimdLevel::available().into_iter().enumerate() {
         let memory = [MemoryModel::Cell, MemoryModel::Direct][index % 2];
         let frame = draw_with(
-            &mut renderer(1, memory, Options { simd, culling: index == 0, ..Options::default() }),
+            &mut renderer(
+                1,
+                memory,
+                RendererOptions { simd, culling: index == 0, ..RendererOptions::default() },
+            ),
             list,
             SIZE,
         );

@@ -1,9 +1,9 @@
 //! Hidden things are skipped, and skipping them changes nothing.
 
-use std::{rc::Rc, sync::Arc};
+use std::sync::Arc;
 
 use cerium_rendering::{glam::*, *};
-use cerium_taskmanager::{Config, MemoryModel, TaskManager};
+use cerium_taskmanager::MemoryModel;
 use proptest::prelude::*;
 
 use crate::{scenes::*, support::*};
@@ -39,8 +39,8 @@ proptest! {
             let pose = Affine3A::from_rotation_translation(Quat::from_scaled_axis(random.vector(0.8)), place);
             add(&mut list, rectangle([-3.0; 2], [3.0; 2], 0.0), flat([1.0; 4]), |part| Object::new(part, pose));
         }
-        let mut thorough = renderer(2, MemoryModel::Direct, Options { culling: false, ..Options::default() });
-prop_assert_eq!(hash(&draw(&list, size)), hash(&draw_with(&mut thorough, &list, size)));
+        let mut thorough = renderer(2, MemoryModel::Direct, RendererOptions { culling: false, ..RendererOptions::default() });
+        prop_assert_eq!(hash(&draw(&list, size)), hash(&draw_with(&mut thorough, &list, size)));
     }
 
     /// Half a ball has nothing in front to hide what its far side shows by mistake.
@@ -58,21 +58,19 @@ prop_assert_eq!(hash(&draw(&list, size)), hash(&draw_with(&mut thorough, &list, 
             let place = random.vector(4.0) - Vec3::Z * 5.0;
             list.push(Object::new(part, Affine3A::from_scale_rotation_translation(scale, turn, place)));
         }
-        let mut thorough = renderer(2, MemoryModel::Direct, Options { culling: false, ..Options::default() });
+        let mut thorough = renderer(2, MemoryModel::Direct, RendererOptions { culling: false, ..RendererOptions::default() });
         prop_assert_eq!(hash(&draw(&list, [400, 300])), hash(&draw_with(&mut thorough, &list, [400, 300])));
     }
 }
 
 #[test]
 fn what_a_wall_hides_is_never_fetched_and_a_cut_shows_it() {
-    let manager =
-        Rc::new(TaskManager::new(Config { workers: 1, memory: MemoryModel::Cell }).unwrap());
-    let mut renderer = Renderer::new(manager.clone(), Options::default()).unwrap();
+    let mut renderer = renderer(1, MemoryModel::Cell, RendererOptions::default());
     let mut list = crowd(PERSPECTIVE, &mut Random(1));
     add(&mut list, rectangle([-9.0; 2], [9.0; 2], -2.0), flat([1.0; 4]), in_place);
     let mut draw_counting = |list: &DrawList| {
-        manager.reset_counters();
-        (hash(&draw_with(&mut renderer, list, [160, 90])), manager.counters().bytes_in)
+        renderer.manager().reset_counters();
+        (hash(&draw_with(&mut renderer, list, [160, 90])), renderer.manager().counters().bytes_in)
     };
     let (_, hidden_bytes) = draw_counting(&list);
     list.camera.pose = Affine3A::from_translation(Vec3::NEG_Z * 2.1);

@@ -47,7 +47,7 @@ impl Shader for Matt {
 }
 
 /// Shows a wave of the position, and has holes where u is below a half.
-struct Wave;
+pub struct Wave;
 
 impl Shader for Wave {
     #[inline(always)]

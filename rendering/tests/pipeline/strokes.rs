@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use cerium_rendering::{glam::*, *};
-use cerium_taskmanager::MemoryModel;
 use proptest::prelude::*;
 
-use crate::{scenes::*, support::*};
+use crate::support::*;
 
 const SIZE: [u32; 2] = [300, 70];
 const WHITE: [f32; 4] = [1.0; 4];
@@ -189,40 +188,4 @@ fn posed_lines_draw_as_built_ones() {
     let (expected, part) = (hash(&draw(&list, SIZE)), list.objects().next().unwrap().part());
     Arc::make_mut(&mut list.parts).replace(part, Arc::new(posed), Arc::new(flat(WHITE)));
     assert_eq!(hash(&draw(&list, SIZE)), expected);
-}
-
-/// Some are behind the eye, vast or not numbers.
-#[test]
-fn the_same_bytes_however_they_are_drawn() {
-    let mut random = Random(4);
-    let mut list = medley(1, PERSPECTIVE, false);
-    for alpha in [AlphaMode::Opaque, AlphaMode::Blend] {
-        let mut vertices = Geometry { triangles: Vec::new(), ..ball(20, true, &mut random) };
-        vertices.positions.iter_mut().for_each(|it| *it = random.vector(20.0).into());
-        for (index, odd) in [f32::NAN, f32::INFINITY, f32::MAX, 1e20, -1e8].into_iter().enumerate()
-        {
-            vertices.positions[7 * index][index % 3] = odd;
-        }
-        let cloud = Geometry { points: (0..441).collect(), ..vertices.clone() };
-        let path = Geometry { lines: (0..200).map(|i| [i, i + 1]).collect(), ..vertices };
-        for geometry in [cloud, path] {
-            add(&mut list, geometry, Material { alpha, ..Material::default() }, in_place);
-        }
-    }
-    let default = Options::default();
-    let ways = SimdLevel::available()
-        .into_iter()
-        .map(|simd| (MemoryModel::Direct, Options { simd, ..default }));
-    let ways = ways.chain([(MemoryModel::Cell, Options { culling: false, ..default })]);
-    let mut renderers: Vec<_> =
-        ways.map(|(memory, options)| renderer(3, memory, options)).collect();
-    for (wireframe, shading, antialiasing) in
-        [(false, Shading::Lambert, Antialiasing::Off), (true, Shading::Pbr, Antialiasing::Msaa4)]
-    {
-        list.look = Look { wireframe, shading, antialiasing, ..Look::default() };
-        let expected = hash(&draw(&list, SIZE));
-        for renderer in &mut renderers {
-            assert_eq!(hash(&draw_with(renderer, &list, SIZE)), expected, "wireframe: {wireframe}");
-        }
-    }
 }

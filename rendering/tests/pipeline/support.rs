@@ -1,6 +1,6 @@
 //! Small scenes, and ways to draw them.
 
-use std::{rc::Rc, sync::Arc};
+use std::sync::Arc;
 
 use cerium_rendering::{glam::*, *};
 use cerium_taskmanager::{Config, MemoryModel, TaskManager};
@@ -17,12 +17,12 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-pub fn renderer(workers: usize, memory: MemoryModel, options: Options) -> Renderer {
-    Renderer::new(Rc::new(TaskManager::new(Config { workers, memory }).unwrap()), options).unwrap()
+pub fn renderer(workers: usize, memory: MemoryModel, options: RendererOptions) -> Renderer {
+    Renderer::new(TaskManager::new(Config { workers, memory }).unwrap(), options).unwrap()
 }
 
 pub fn plain_renderer() -> Renderer {
-    renderer(1, MemoryModel::Direct, Options::default())
+    renderer(1, MemoryModel::Direct, RendererOptions::default())
 }
 
 pub fn draw_with(
@@ -163,6 +163,6 @@ pub fn srgb(linear: f32) -> f32 {
 
 /// PBR shading in an even light from all around.
 pub fn pbr_in(light: f32) -> Look {
-    let environment = Environment::from_panorama(1, 1, &[[0.25; 3]]).unwrap().times(4.0 * light);
+    let environment = Environment::from_panorama(1, 1, &[[0.25; 3]]).unwrap().scaled(4.0 * light);
     Look { shading: Shading::Pbr, environment, ..Look::default() }
 }

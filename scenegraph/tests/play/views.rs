@@ -14,7 +14,7 @@ fn reach(scene: &SceneGraph, camera: Camera, aspect_ratio: f32) -> f32 {
     let list = scene.draw_list(&manager(1), camera).unwrap();
     let reach_of = |point: Vec3| {
         let seen = camera.pose.inverse().transform_point3(point);
-        let [near, far] = camera.projection.range();
+        let [near, far] = camera.projection.depth_range();
         assert!((near..far).contains(&-seen.z));
         let half_height = match camera.projection {
             Projection::Perspective { y_fov, .. } => (y_fov / 2.0).tan() * -seen.z,

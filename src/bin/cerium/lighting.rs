@@ -44,7 +44,7 @@ impl Lighting {
         match self.choice {
             Lights::Auto if self.is_metered => {
                 list.lights.iter_mut().for_each(|light| light.color *= self.dimming);
-                list.look.environment = list.look.environment.clone().times(FILL);
+                list.look.environment = list.look.environment.clone().scaled(FILL);
             }
             Lights::Auto | Lights::File => {}
             Lights::Studio => list.lights = Light::default_rig(&list.camera, list.look.shading),
@@ -68,10 +68,7 @@ fn dimming(scene: &SceneGraph, manager: &TaskManager) -> Result<f32> {
         }
     };
     // What turns a white surface white, less the part that the environment or the ambient gives.
-    let wanted = match scene.look.shading {
-        Shading::Pbr => 0.75 * PI,
-        Shading::Lambert => 0.9,
-    };
+    let wanted = if scene.look.shading == Shading::Lambert { 0.9 } else { 0.75 * PI };
     Ok(if lux > BURNT && lux.is_finite() { wanted / lux } else { 1.0 })
 }
 

@@ -6,7 +6,7 @@
 use std::cell::Cell;
 use std::mem::take;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use crossbeam_utils::CachePadded;
@@ -15,7 +15,7 @@ use super::{Links, Recording, Run, Spawn, Step, Transfer, Wait};
 use crate::scheduler::{Claim, Work};
 use crate::spe_sim::{DmaEvent, Spe};
 use crate::task::Origin;
-use crate::{Counters, Placement, TaskId};
+use crate::{Counters, Placement, TaskId, lock};
 
 /// A frame makes millions of DMAs, so only the first few of each run are kept...
 const DMA_EVENTS_PER_RUN: usize = 16;
@@ -71,7 +71,7 @@ impl Tape {
         // Some may be left from a run that the last recording stopped in the middle of.
         events.retain(|event| event.start >= self.origin);
         self.dma_events_left = self.dma_events_left.saturating_sub(events.len());
-        let transfer = |DmaEvent { start, duration, direction, bytes }| Transfer {
+        let transfer = |DmaEvent { start, duration, direction, bytes, .. }| Transfer {
             start: start - self.origin,
             modelled: duration,
             direction,
@@ -231,6 +231,6 @@ impl Observer {
     }
 
     fn log(&self, worker: usize) -> MutexGuard<'_, Log> {
-        self.shared.logs[worker].lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.shared.logs[worker])
     }
 }

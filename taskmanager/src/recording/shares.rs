@@ -8,6 +8,7 @@ use super::Recording;
 
 /// A recording's time, divided up. The parts add up to [`total`](Self::total).
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Shares {
     /// The recording's duration times its workers.
     pub total: Duration,

@@ -176,16 +176,12 @@ fn counters_are_summed_over_spes_and_can_be_reset() {
             Ok(())
         };
         manager.scope(|spawner| spawner.iterate("read", 1000, read).spawn()).unwrap();
-        let expected = Counters {
-            transfers: 1000,
-            bytes_in: 256_000,
-            bytes_out: 0,
-            dma_wait: Duration::from_nanos(110 * 1000),
-            cache_hits: 3000,
-            cache_misses: 1000,
-            peak_local_store: 256,
-        };
-        assert_eq!(manager.counters(), expected);
+        let counters = manager.counters();
+        let Counters { transfers, bytes_in, bytes_out, cache_hits, cache_misses, .. } = counters;
+        assert_eq!([transfers, bytes_in, bytes_out], [1000, 256_000, 0]);
+        assert_eq!([cache_hits, cache_misses], [3000, 1000]);
+        assert_eq!(counters.dma_wait, Duration::from_nanos(110 * 1000));
+        assert_eq!(counters.peak_local_store, 256);
         manager.reset_counters();
     }
 }

@@ -57,9 +57,9 @@ impl Node {
         // Relaxed counters, so that only the manager's own ordering makes this true.
         assert!(self.dependencies.iter().all(|&earlier| siblings[earlier].ran_completely()));
         match self.placement {
-            Placement::Any => {}
             Placement::Main => assert_eq!(cx.spe_number(), 0),
             Placement::Spe(spe) => assert_eq!(cx.spe_number(), spe),
+            _ => {}
         }
         if self.runs.fetch_add(1, Relaxed) == 0 {
             spawn_siblings(cx.spawner(), &self.children);

@@ -43,7 +43,7 @@ impl Extent {
                 nearest_detail = nearest_detail.min((middle - depth).max(DETAIL * reach.length()));
             }
         }
-        let [near, far] = view.projection.range();
+        let [near, far] = view.projection.depth_range();
         let distances = [least.max(near), most.min(far)];
         (least <= most).then_some(Self {
             all,

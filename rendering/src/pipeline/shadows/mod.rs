@@ -71,12 +71,22 @@ pub(crate) struct ShadowMaps {
     lights: Vec<[u32; 2]>,
 }
 
+/// What one shadow map sees. See [`DrawList::shadow_views`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ShadowView {
+    /// The light's place in the list.
+    pub light: usize,
+    /// The camera that the map is drawn from.
+    pub camera: Camera,
+    /// The map's width and height, in texels.
+    pub side: u32,
+}
+
 impl DrawList {
-    /// Each shadow map that a frame of this size needs: its light's index, its camera and its side.
-    ///
-    /// This is public only so that benchmarks can have another renderer draw the same maps.
-    #[doc(hidden)]
-    pub fn shadow_views(&self, size: [u32; 2]) -> Vec<(usize, Camera, u32)> {
+    /// The maps that shadows take in a frame of this size, light by light. They tell what shadows
+    /// cost and how sharp they are. How they are fitted may change from version to version.
+    pub fn shadow_views(&self, size: [u32; 2]) -> Vec<ShadowView> {
         let view = View::new(&self.camera, Raster::plain(size));
         let Some(extent) = Extent::of(self, &view) else { return Vec::new() };
         let casting = self.lights.iter().enumerate();
@@ -95,7 +105,7 @@ impl DrawList {
                 kind => lamps::fit(kind, &extent, texels),
             };
             let valid = cameras.into_iter().filter(|camera| camera.validate().is_ok());
-            views.extend(valid.map(|camera| (index, camera, side)));
+            views.extend(valid.map(|camera| ShadowView { light: index, camera, side }));
         }
         views
     }
@@ -110,7 +120,7 @@ impl ShadowMaps {
     ) -> (Self, Vec<ShadowPass>) {
         let (mut plan, mut passes) = (Self::default(), Vec::new());
         let view = View::new(&list.camera, Raster::plain(size));
-        for (light, camera, side) in list.shadow_views(size) {
+        for ShadowView { light, camera, side } in list.shadow_views(size) {
             let next = plan.maps.len() as u32;
             plan.lights.resize(light + 1, [next; 2]);
             plan.lights[light][1] = next + 1;

@@ -4,10 +4,10 @@
 //! spawn → blocked ─ last dependency finishes → ready ─ claim → running ─ last hold goes → finished
 //! ```
 //!
-//! **Holds.** A task finishes when nothing holds it. Each queued [`Job`](super::queue::Job) is a hold, as are each
-//! running [`Claim`] and each unfinished child. An `iterate` has a job for every worker that could
-//! help. Whoever pops one takes the next index and puts the job back, under the children that the
-//! index will spawn, which therefore run first.
+//! **Holds.** A task finishes when nothing holds it. Each queued [`Job`](super::queue::Job) is a
+//! hold, as are each running [`Claim`] and each unfinished child. An `iterate` has a job for every
+//! worker that could help. Whoever pops one takes the next index and puts the job back, under the
+//! children that the index will spawn, which therefore run first.
 //!
 //! **Credit.** Siblings would all fight over their parent's count of holds. So a worker buys holds
 //! in bulk, and keeps those that come back to it, for one task at a time. That delays nothing,

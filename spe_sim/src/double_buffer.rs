@@ -18,7 +18,8 @@ const BUFFER_STEP: usize = 1024;
 const READ_TAGS: [Tag; 2] = [Tag::new(28), Tag::new(29)];
 const WRITE_TAGS: [Tag; 2] = [Tag::new(30), Tag::new(31)];
 
-/// The sizes of the buffers that a task needs. Tasks for which they are equal can share a [`Stream`].
+/// The sizes of the buffers that a task needs. Tasks for which they are equal can share a
+/// [`DoubleBuffer`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DataSizes {
     input: usize,
@@ -41,14 +42,14 @@ impl DataSizes {
 /// This is for whoever runs tasks. The SPE must be [`reset`](Spe::reset) before each call of
 /// [`read`](Self::read) or [`run`](Self::run), and used for nothing else in between. Tags 28 to 31
 /// carry the transfers.
-pub struct Stream {
+pub struct DoubleBuffer {
     sizes: DataSizes,
     reads: usize,
     runs: usize,
 }
 
-impl Stream {
-    /// A stream for tasks of these sizes.
+impl DoubleBuffer {
+    /// Buffers for tasks of these sizes.
     pub fn new(sizes: DataSizes) -> Self {
         Self { sizes, reads: 0, runs: 0 }
     }
@@ -103,7 +104,7 @@ impl Stream {
     }
 
     /// Waits for all output to reach main memory.
-    pub fn flush(&mut self, spe: &Spe) {
+    pub fn flush(&self, spe: &Spe) {
         spe.wait_tags(WRITE_TAGS[0].mask() | WRITE_TAGS[1].mask());
     }
 
