@@ -1,6 +1,6 @@
-//! The ways to have a draw list drawn: one at a time, or with two frames in flight.
+//! The ways to have a draw list drawn: one at a time, or with several in flight.
 
-use std::{borrow::Cow, fmt, rc::Rc, sync::Arc};
+use std::{borrow::Cow, collections::VecDeque, fmt, rc::Rc, sync::Arc};
 
 use cerium_taskmanager::{Spawner, TaskManager};
 
@@ -46,7 +46,7 @@ pub struct Renderer {
     manager: Rc<TaskManager>,
     pipeline: Pipeline,
     even_pace: bool,
-    submitted: Option<(InFlight<'static>, Arc<Target<'static>>)>,
+    submitted: VecDeque<(InFlight<'static>, Arc<Target<'static>>)>,
 }
 
 impl Renderer {
@@ -62,7 +62,7 @@ impl Renderer {
         }
         let manager = manager.into();
         let pipeline = Pipeline::new(options, manager.workers())?;
-        Ok(Self { manager, pipeline, even_pace: options.even_pace, submitted: None })
+        Ok(Self { manager, pipeline, even_pace: options.even_pace, submitted: VecDeque::new() })
     }
 
     /// The workers that it draws on, which other tasks may use too.
@@ -92,31 +92,47 @@ impl Renderer {
         Texture::new(width, height, &texels, Encoding::Srgb, sampler)
     }
 
-    /// Starts drawing into `frame`, then waits for the frame that was submitted before it, and
-    /// hands that back. The caller can prepare the next list while this one is drawn.
+    /// Starts drawing into `frame`, so that the caller can prepare the next list meanwhile. Once
+    /// enough frames are in flight to keep the workers busy, it waits for the oldest and hands that
+    /// back.
+    ///
+    /// Two are enough, unless frames are too small to share between workers: 64×64 or so. With
+    /// [`even_pace`](RendererOptions::even_pace) there are never more.
     pub fn submit(
         &mut self,
         list: DrawList,
         frame: Frame<'static>,
     ) -> Result<Option<Frame<'static>>> {
         list.validate()?;
+        let enough = if self.even_pace {
+            2
+        } else {
+            self.pipeline.frames_to_keep_busy(&list, frame.layout.size)
+        };
         let target = Arc::new(Target::new(frame));
-        let ahead = self.submitted.as_ref().filter(|_| self.even_pace);
+        let ahead = self.submitted.back().filter(|_| self.even_pace);
         let ahead = ahead.map(|(earlier, _)| Earlier::ToFinishFirst(earlier));
         let in_flight =
             self.pipeline.spawn(self.manager.spawner(), Cow::Owned(list), target.clone(), ahead);
-        let earlier = self.finish();
-        self.submitted = Some((in_flight, target));
-        earlier
+        self.submitted.push_back((in_flight, target));
+        if self.submitted.len() < enough { Ok(None) } else { self.finish_oldest().transpose() }
     }
 
-    /// Waits for the frame that was submitted last, if it has not been handed back yet.
-    pub fn finish(&mut self) -> Result<Option<Frame<'static>>> {
-        let Some((in_flight, target)) = self.submitted.take() else { return Ok(None) };
-        self.manager.wait(in_flight.done)?;
+    /// Waits for the submitted frames that have not been handed back yet, and returns them in order.
+    pub fn finish(&mut self) -> Result<Vec<Frame<'static>>> {
+        // None stays in flight, even after one has failed.
+        let outcomes: Vec<_> = std::iter::from_fn(|| self.finish_oldest()).collect();
+        outcomes.into_iter().collect()
+    }
+
+    fn finish_oldest(&mut self) -> Option<Result<Frame<'static>>> {
+        let (in_flight, target) = self.submitted.pop_front()?;
+        if let Err(error) = self.manager.wait(in_flight.done) {
+            return Some(Err(error.into()));
+        }
         self.pipeline.retire(in_flight);
         let target = Arc::into_inner(target).expect("finished tasks have dropped what they held");
-        Ok(Some(target.into_frame()))
+        Some(Ok(target.into_frame()))
     }
 
     /// Lends one frame, such as a mapped framebuffer, for list after list to be drawn into.

@@ -75,7 +75,7 @@ impl<'s, 'a> Session<'s, 'a> {
     }
 
     fn finish_drawing(&mut self) -> Result<()> {
-        let frame = self.stage.renderer.finish()?;
+        let frame = self.stage.renderer.finish()?.pop();
         self.present(frame)
     }
 

@@ -98,6 +98,13 @@ impl Pipeline {
         })
     }
 
+    /// How many frames of this kind must be in flight for no worker to wait. One that is a single
+    /// chain of tasks occupies one worker, and each should have its next at hand.
+    pub fn frames_to_keep_busy(&self, list: &DrawList, size: [u32; 2]) -> usize {
+        let is_one_chain = Raster::cover(size, &list.look).flat_map(Stripe::cover).nth(1).is_none();
+        if is_one_chain { 2 * self.settings.workers } else { 2 }
+    }
+
     /// Spawns a frame.
     pub fn spawn<'a>(
         &mut self,

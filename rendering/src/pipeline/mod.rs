@@ -14,6 +14,7 @@
 mod draw;
 mod graph;
 mod occlusion;
+mod outline;
 mod pass;
 mod polygon_pack;
 mod polygons;

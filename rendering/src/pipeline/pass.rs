@@ -7,15 +7,15 @@
 //! A stripe spawns its own DrawSpans, and a worker runs those before it starts another stripe. So
 //! about one stripe's spans exist for each worker, and they are drawn where they were made.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{borrow::Cow, ops::Range, sync::Arc};
 
 use cerium_taskmanager::{
     Context, Error, Spawner, TaskId,
-    spe_sim::{Ea, EaMut, Spe},
+    spe_sim::{Ea, Spe},
 };
 
 use super::{
-    BAND_ROWS, SAMPLES, TaskResult, View, draw,
+    SAMPLES, TaskResult, View, draw,
     draw::Destination,
     occlusion::{DepthMap, Occlusion},
     polygon_pack::{Batch, Batches, Summary},
@@ -29,7 +29,7 @@ use super::{
 };
 use crate::{
     DrawList, Outputs,
-    frame::{Layout, Target},
+    frame::Target,
     shading::{Lighting, Painter},
     simd::{Isa, dispatch},
 };
@@ -176,40 +176,37 @@ impl<'a> Pass<'a> {
             capacity: if stripe.region_count() > 1 { settings.span_capacity } else { usize::MAX },
         };
         let mut packs = settings.spans.take();
-        let outcome = dispatch!(settings.isa, simd => if self.view.raster.multisampled {
-            spans::run::<_, { SAMPLES.len() }>(simd, cx.spe(), input, &mut packs)
-        } else {
-            spans::run::<_, 1>(simd, cx.spe(), input, &mut packs)
-        })?;
+        let outcome =
+            dispatch!(settings.isa, simd => spans::run(simd, cx.spe(), input, &mut packs))?;
         if outcome == spans::Outcome::Overflow {
             let [first, second] = stripe.halves();
             let first = self.spawn_stripe(cx.spawner(), first, None);
             self.spawn_stripe(cx.spawner(), second, Some(first));
         } else {
-            let bands = stripe.bands.clone();
+            let each = Stripe::bands_worth_a_task(self.view.raster);
+            let count = stripe.bands.len().div_ceil(each);
             let draw = move |cx: &Context<'_, 'a>, index| {
-                Ok(self.draw_band(cx.spe(), &stripe, stripe.bands.start + index, &packs)?)
+                let first = stripe.bands.start + index * each;
+                let bands = first..stripe.bands.end.min(first + each);
+                Ok(self.draw_bands(cx.spe(), &stripe, bands, &packs)?)
             };
-            cx.spawner().iterate("DrawSpan", bands.len(), draw).spawn();
+            cx.spawner().iterate("DrawSpan", count, draw).spawn();
         }
         Ok(())
     }
 
-    fn draw_band(&self, spe: &Spe, stripe: &Stripe, band: usize, spans: &SpanBuffer) -> TaskResult {
+    fn draw_bands(
+        &self,
+        spe: &Spe,
+        stripe: &Stripe,
+        bands: Range<usize>,
+        spans: &SpanBuffer,
+    ) -> TaskResult {
         let (Scene { list, lighting, settings, .. }, view) = (&*self.scene, &self.view);
-        let height = BAND_ROWS / view.raster.factor as usize;
-        let top = view.raster.corner[1] as usize + band * height;
-        let mut blocks;
         let destination = match &self.goal {
-            Goal::Frame(target, outputs) => {
-                let layout = Layout { outputs: *outputs, ..target.layout };
-                Destination::Frame(layout, target.band(top..top + height))
-            }
-            Goal::Occluders { map, .. } => {
-                blocks = map.band(band);
-                Destination::Blocks(EaMut::new(bytemuck::cast_slice_mut(&mut blocks)))
-            }
-            Goal::ShadowMap(map) => Destination::ShadowMap(map.target().band(top..top + height)),
+            Goal::Frame(target, outputs) => Destination::Frame(target, *outputs),
+            Goal::Occluders { map, .. } => Destination::Blocks(map),
+            Goal::ShadowMap(map) => Destination::ShadowMap(map.target()),
         };
         let input = draw::Input {
             view,
@@ -217,7 +214,7 @@ impl<'a> Pass<'a> {
             parts: Ea::new(&list.parts),
             batches: self.batches(),
             stripe,
-            band,
+            bands,
             spans: Ea::new(spans),
         };
         let (machine, coloring) =

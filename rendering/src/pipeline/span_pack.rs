@@ -10,7 +10,6 @@ use bytemuck::{Pod, Zeroable};
 use super::{
     BAND_ROWS, REGION_WIDTH, STEP_WIDTH,
     polygon_pack::{InstanceId, PolygonPack},
-    raster::SAMPLES,
 };
 use crate::{draw_list::SurfaceAlpha, simd::*};
 
@@ -31,6 +30,17 @@ impl SpanPack {
     pub const LINES: usize = Self::CAPACITY + 1;
     /// Pack 0 starts a region, so it follows none.
     pub const END: u32 = 0;
+
+    /// The words of each triangle's [`Shape`], one triangle to a lane.
+    #[inline(always)]
+    pub fn shapes<S: Simd>(&self, simd: S) -> [u32x16<S>; 8] {
+        to_fields(each!(even in [0, 2, 4, 6, 8, 10, 12, 14] => {
+            let [a, b] = each!(index in [even, (even + 1).min(Self::CAPACITY - 1)] => {
+                u32x8::load_array_ref(simd, bytemuck::must_cast_ref(&self.spans[index].shape))
+            });
+            a.combine(b)
+        }))
+    }
 
     /// Each triangle's first and last step, and the bits of its nearest depth, one to a lane.
     #[inline(always)]
@@ -53,28 +63,19 @@ impl SpanPack {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Spans {
-    /// At the pixels' centres, or at the first of their samples.
-    pub ends: RowEnds,
+    pub shape: Shape,
     pub depth: DepthPlane,
     pub triangle: Triangle,
 }
 
 /// Row `r` covers `length[r]` columns from `left[r]`, which is counted from the triangle's first step.
+///
+/// When multisampling, the same words hold each corner's x and y instead, from the top down.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(crate) struct RowEnds {
+pub(crate) struct Shape {
     pub left: [i16; BAND_ROWS],
     pub length: [i16; BAND_ROWS],
-}
-
-/// A multisampled triangle's spans at the samples after the first.
-pub(crate) type MoreEnds = [RowEnds; SAMPLES.len() - 1];
-
-/// A pack that has been fetched, with its triangles' other samples if they have any.
-#[derive(Clone, Copy)]
-pub(crate) struct Received<'a> {
-    pub pack: &'a SpanPack,
-    pub more_ends: &'a [MoreEnds],
 }
 
 /// What PolygonPack2SpanPack writes for one stripe.
@@ -82,8 +83,6 @@ pub(crate) struct Received<'a> {
 pub(crate) struct SpanBuffer {
     /// The lines of the packs.
     pub packs: Vec<Words>,
-    /// When multisampling, [`SpanPack::CAPACITY`] for each pack.
-    pub more_ends: Vec<MoreEnds>,
     /// Where the stripe's blended PolygonPacks are listed while they are sorted.
     pub blended: Vec<PolygonPack>,
 }

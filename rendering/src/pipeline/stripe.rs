@@ -9,7 +9,12 @@ use super::{BAND_ROWS, Raster, polygon_pack::Rows};
 
 /// Geometry crowds into a few stripes, so there must be many for the workers to finish together.
 const STRIPES: usize = 48;
+/// Taller stripes would read fewer packs twice, but their spans would leave the cache.
+const USUAL_BANDS: usize = 4;
+/// Handing a task its data from another core takes as long as drawing this many pixels.
 const MIN_PIXELS: usize = 4096;
+/// Each region of a stripe has an open SpanPack in the local store.
+const MAX_REGIONS: usize = 64;
 
 #[derive(Clone)]
 pub(crate) struct Stripe {
@@ -19,28 +24,30 @@ pub(crate) struct Stripe {
 }
 
 impl Stripe {
-    /// Taller stripes would read fewer packs twice, but their spans would leave the cache.
-    pub const MAX_BANDS: usize = 4;
+    pub const MAX_BANDS: usize = 8;
+
+    /// More than one only on a narrow raster.
+    pub fn bands_worth_a_task(raster: Raster) -> usize {
+        MIN_PIXELS.div_ceil(BAND_ROWS * raster.size[0] as usize).min(Self::MAX_BANDS)
+    }
 
     /// The stripes of a raster, from the bottom, and from the left where one does not reach across.
     pub fn cover(raster: Raster) -> impl Iterator<Item = Self> {
-        let most_regions = most_regions(raster);
         let [width, height] = raster.size.map(|side| side as usize);
         let (across, bands) = (width.div_ceil(raster.region_width), height.div_ceil(BAND_ROWS));
-        let worth_a_task = MIN_PIXELS.div_ceil(BAND_ROWS * width);
-        let step = bands.div_ceil(STRIPES).max(worth_a_task);
-        let step = step.min(Self::MAX_BANDS).min(most_regions / across).max(1);
+        let step = bands.div_ceil(STRIPES).min(USUAL_BANDS).max(Self::bands_worth_a_task(raster));
+        let step = step.min(MAX_REGIONS / across).max(1);
         let runs = |count: usize, step: usize| {
             (0..count).step_by(step).map(move |at| at..count.min(at + step))
         };
         runs(bands, step).rev().flat_map(move |bands: Range<usize>| {
-            runs(across, most_regions).map(move |regions| Self { bands: bands.clone(), regions })
+            runs(across, MAX_REGIONS).map(move |regions| Self { bands: bands.clone(), regions })
         })
     }
 
     /// Whether the raster's stripes reach across it, so that no two share a row.
     pub fn reach_across(raster: Raster) -> bool {
-        raster.size[0] as usize <= most_regions(raster) * raster.region_width
+        raster.size[0] as usize <= MAX_REGIONS * raster.region_width
     }
 
     pub fn region_count(&self) -> usize {
@@ -71,9 +78,4 @@ impl Stripe {
             halve(&self.regions).map(|regions| Self { bands: self.bands.clone(), regions })
         }
     }
-}
-
-/// Each region of a stripe has an open SpanPack in the local store.
-fn most_regions(raster: Raster) -> usize {
-    if raster.multisampled { 60 } else { 64 }
 }

@@ -33,8 +33,13 @@ operator!(Mul, mul);
 
 impl<S: Simd> Doubles<S> {
     #[inline(always)]
-    pub fn splat(self, value: f64) -> Self {
-        Self([f64x8::splat(self.0[0].simd, value); 2])
+    pub fn splat(simd: S, value: f64) -> Self {
+        Self([f64x8::splat(simd, value); 2])
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> f64 {
+        self.0[lane / 8 % 2][lane % 8]
     }
 
     #[inline(always)]

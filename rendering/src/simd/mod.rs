@@ -27,7 +27,8 @@ mod transpose;
 
 pub(crate) use doubles::Doubles;
 pub(crate) use fearless_simd::{
-    f32x16, f64x8, i16x8, i16x32, i32x16, mask32x16, prelude::*, u16x8, u16x32, u32x16, u64x8,
+    f32x16, f64x8, i16x8, i16x32, i32x16, mask16x32, mask32x16, prelude::*, u16x8, u16x16, u16x32,
+    u32x8, u32x16, u64x8,
 };
 pub(crate) use fearless_simd_macros::simd;
 pub(crate) use fused::Fused;

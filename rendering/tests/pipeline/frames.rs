@@ -71,25 +71,33 @@ fn straight_pixels_have_alpha_taken_out() {
 
 #[test]
 fn overlapping_frames_come_back_whole_and_in_order() {
-    let lists: Vec<_> = (0..5).map(|seed| medley(seed, PERSPECTIVE, false)).collect();
-    let size = [120, 90];
-    let expected: Vec<_> = lists.iter().map(|list| hash(&draw(list, size))).collect();
+    let lists: Vec<_> = (0..8).map(|seed| medley(seed, PERSPECTIVE, false)).collect();
     let mut renderer = renderer(3, MemoryModel::Direct, RendererOptions::default());
-    let new_frame = || Frame::with_outputs(size[0], size[1], ALL_OUTPUTS).unwrap();
-
-    let (mut spare, mut found) = (None, Vec::new());
-    for list in &lists {
-        spare = renderer.submit(list.clone(), spare.unwrap_or_else(new_frame)).unwrap();
-        found.extend(spare.as_ref().map(hash));
+    // Tiny frames are not shared between workers, so more of them are kept in flight.
+    for (size, left_in_flight) in [([120, 90], 1), ([64, 64], 5)] {
+        let expected: Vec<_> = lists.iter().map(|list| hash(&draw(list, size))).collect();
+        let new_frame = || Frame::with_outputs(size[0], size[1], ALL_OUTPUTS).unwrap();
+        let (mut spare, mut found) = (None, Vec::new());
+        for list in &lists {
+            spare = renderer.submit(list.clone(), spare.unwrap_or_else(new_frame)).unwrap();
+            found.extend(spare.as_ref().map(hash));
+        }
+        assert_eq!(found.len() + left_in_flight, lists.len());
+        found.extend(renderer.finish().unwrap().iter().map(hash));
+        assert_eq!(found, expected);
+        assert!(renderer.finish().unwrap().is_empty());
     }
-    found.push(hash(&renderer.finish().unwrap().unwrap()));
-    assert_eq!(found, expected);
-    assert!(renderer.finish().unwrap().is_none());
+}
 
+#[test]
+fn lists_reach_a_shared_frame_in_order() {
+    let heavy = medley(0, PERSPECTIVE, false);
+    let mut renderer = renderer(3, MemoryModel::Direct, RendererOptions::default());
     // A light frame after a heavy one would overtake it, if its regions did not wait.
-    let (mut shared, empty) = (new_frame(), list_of(lists[0].camera, []));
+    let (mut shared, empty) =
+        (Frame::with_outputs(120, 90, ALL_OUTPUTS).unwrap(), list_of(heavy.camera, []));
     for _ in 0..10 {
-        let both = [lists[0].clone(), empty.clone()];
+        let both = [heavy.clone(), empty.clone()];
         renderer
             .stream(&mut shared, |stream| both.into_iter().try_for_each(|list| stream.submit(list)))
             .unwrap();

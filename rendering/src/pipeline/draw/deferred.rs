@@ -18,7 +18,7 @@ use crate::{
     draw_list::SurfaceAlpha,
     pipeline::{
         REGION_STEPS, Raster, TaskResult,
-        span_pack::{Received, SpanPack, Spans, Triangle},
+        span_pack::{SpanPack, Spans, Triangle},
     },
     shading::Needs,
     simd::*,
@@ -80,19 +80,18 @@ impl<'a> Deferred<'a> {
         &mut self,
         simd: S,
         region: &mut Region<N>,
-        received: Received,
+        pack: &SpanPack,
     ) {
-        let pack = received.pack;
         let winners: &mut [Triangle; LANES] =
             self.winners[self.count..].first_chunk_mut().expect("it is not full");
         let mut won = 0;
-        let in_sight = region.coarse.in_sight(simd, pack);
+        let in_sight = region.admit(simd, pack);
         let walked = in_sight.lanes;
         draw_opaque::<S, N>(
             simd,
-            region.nearest,
+            region,
             in_sight,
-            received,
+            pack,
             #[inline(always)]
             |triangle, winner| {
                 winners[won % LANES] = *triangle;

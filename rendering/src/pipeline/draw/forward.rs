@@ -11,11 +11,10 @@ use super::{
     deferred::Deferred,
     interpolate::{Interpolator, with_constant_needs, write_detail},
     multisample::{any_sample, stroke, write_sample},
-    region::SpanWalk,
 };
 use crate::{
     draw_list::SurfaceAlpha,
-    pipeline::{STEP_WIDTH, TaskResult, span_pack::Received},
+    pipeline::{STEP_WIDTH, TaskResult, span_pack::SpanPack},
     shading::{Fragment, MAX_FRAGMENTS, Needs, Stroke},
     simd::*,
 };
@@ -59,11 +58,10 @@ impl<'a, const N: usize> Forward<'a, N> {
         simd: S,
         canvas: &mut Canvas<N>,
         deferred: &mut Deferred,
-        received: Received,
+        pack: &SpanPack,
     ) {
-        let pack = received.pack;
         let blended = pack.alpha == SurfaceAlpha::BLEND;
-        let open = canvas.region.coarse.in_sight(simd, pack).lanes;
+        let open = canvas.region.admit(simd, pack).lanes;
         let mut listed = [0; LANES];
         let (mut triangles, mut surfaces) = ([pack.spans[0].triangle; LANES], [0; LANES]);
         for (place, index) in set_bits(open).enumerate().take(LANES) {
@@ -82,7 +80,7 @@ impl<'a, const N: usize> Forward<'a, N> {
             for (lane, &index) in listed[lanes].iter().enumerate() {
                 let opacity = canvas.fetcher.fetched.objects[lane].opacity;
                 self.set_kind(simd, canvas, Kind { opacity, ..self.kind });
-                let queued = with_constant_needs!(needs => self.queue(simd, canvas, (received, index), lane, needs));
+                let queued = with_constant_needs!(needs => self.queue(simd, canvas, (pack, index), lane, needs));
                 if !blended {
                     deferred.remember(&pack.spans[index].triangle, queued);
                     winners += u32::from(queued);
@@ -108,12 +106,12 @@ impl<'a, const N: usize> Forward<'a, N> {
         &mut self,
         simd: S,
         canvas: &mut Canvas<N>,
-        (received, index): (Received, usize),
+        (pack, index): (&SpanPack, usize),
         lane: usize,
         needs: Needs,
     ) -> bool {
-        let triangle = &received.pack.spans[index].triangle;
-        let mut walk = SpanWalk::<S, N>::new(simd, received, index);
+        let triangle = &pack.spans[index].triangle;
+        let mut walk = canvas.region.walk(simd, pack, index);
         let interpolator = Interpolator::new(simd, canvas.planes, lane, needs);
         let mut column = interpolator.first_column(triangle);
         let mut any = false;

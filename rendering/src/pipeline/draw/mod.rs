@@ -8,6 +8,7 @@
 mod brush;
 mod coarse_depth;
 mod deferred;
+mod destination;
 mod effects;
 mod fetch;
 mod forward;
@@ -16,16 +17,20 @@ mod multisample;
 mod output;
 mod planes;
 mod region;
+mod sample_spans;
 mod sender;
 mod supersample;
 mod tangents;
 mod visibility;
+mod walk;
+
+use std::ops::Range;
 
 use cerium_taskmanager::spe_sim::{Ea, Inbox, Spe};
 use deferred::Deferred;
+pub(crate) use destination::Destination;
 use fetch::Fetcher;
 use forward::Forward;
-pub(crate) use output::Destination;
 use output::Writer;
 use planes::Planes;
 use region::Region;
@@ -33,7 +38,7 @@ use region::Region;
 use super::{
     BAND_ROWS, TaskResult, View,
     polygon_pack::Batches,
-    span_pack::{MoreEnds, Received, SpanBuffer, SpanPack, Triangle},
+    span_pack::{SpanBuffer, SpanPack, Triangle},
     stripe::Stripe,
 };
 use crate::{
@@ -49,7 +54,7 @@ pub(crate) struct Input<'a> {
     pub parts: Ea<'a, Parts>,
     pub batches: Batches<'a>,
     pub stripe: &'a Stripe,
-    pub band: usize,
+    pub bands: Range<usize>,
     pub spans: Ea<'a, SpanBuffer>,
 }
 
@@ -82,7 +87,7 @@ impl<'a, const N: usize> Canvas<'a, N> {
         Ok(Self {
             view: input.view,
             outputs,
-            region: Region::new(spe, raster, outputs)?,
+            region: Region::new(spe, input.view, outputs)?,
             fetcher: Fetcher::new(spe, input.parts, input.batches)?,
             planes: spe.alloc_one()?,
             varyings: Varyings { basic: spe.alloc(slots)?, details, multisampled: N > 1 },
@@ -108,65 +113,65 @@ pub(crate) fn run<'a, S: Simd, const N: usize>(
     painter: Painter<'a>,
     destination: Destination<'a>,
 ) -> TaskResult {
-    let Input { view, background, stripe, band, spans, .. } = input;
+    let Input { view, background, stripe, spans, .. } = input;
     let mut canvas = Canvas::<N>::new(spe, &input, destination.outputs(), painter)?;
     let (mut deferred, mut forward) =
         (Deferred::new(spe, &view.raster, canvas.outputs)?, Forward::new(spe)?);
-    let mut writer = Writer::new(spe, view, background, destination)?;
+    let mut writer = Writer::new(spe, view, background)?;
     let packs: Ea<[SpanPack]> = spans.field(|it| bytemuck::cast_slice(&it.packs));
-    let more_ends = spans.field(|it| &it.more_ends[..]);
     let mut inbox: Inbox<SpanPack> = spe.inbox(1)?;
-    let mut ends_inbox: Inbox<MoreEnds> = spe.inbox(if N > 1 { SpanPack::CAPACITY } else { 0 })?;
     let has_effects = canvas.outputs.color && canvas.painter.has_effects();
 
-    for index in stripe.regions.clone() {
-        let origin = [index * view.raster.region_width, band * BAND_ROWS];
-        let first_place = stripe.first_pack(band, index);
-        let mut place = first_place;
-        let mut pack = inbox.get_one(packs.at(place));
-        if pack.count == 0 && !has_effects && writer.write_empty(simd, origin) {
-            continue;
+    for band in input.bands {
+        let mut outlet = destination.open(&view.raster, band);
+        for index in stripe.regions.clone() {
+            let origin = [index * view.raster.region_width, band * BAND_ROWS];
+            let first_place = stripe.first_pack(band, index);
+            let mut pack = inbox.get_one(packs.at(first_place));
+            if pack.count == 0 && !has_effects && writer.write_empty(simd, &mut outlet, origin) {
+                continue;
+            }
+            canvas.region.clear(simd, view, origin);
+            canvas.painter.begin(simd, origin, canvas.region.steps);
+            while pack.count > 0 {
+                let next = pack.next;
+                if next != SpanPack::END {
+                    spe.prefetch(packs.at(next as usize));
+                }
+                // Blended packs come last, and need what is behind them finished.
+                let blended = pack.alpha == SurfaceAlpha::BLEND;
+                if blended && !deferred.is_empty() {
+                    forward.flush(simd, &mut canvas);
+                    deferred.finish(simd, &mut canvas, packs, first_place);
+                } else if deferred.is_full() {
+                    forward.flush(simd, &mut canvas);
+                    deferred.make_room(simd, &mut canvas);
+                }
+                match pack.alpha {
+                    SurfaceAlpha::OPAQUE => deferred.draw(simd, &mut canvas.region, pack),
+                    _ => forward.draw(simd, &mut canvas, &mut deferred, pack),
+                }
+                if next == SpanPack::END {
+                    break;
+                }
+                pack = inbox.get_one(packs.at(next as usize));
+            }
+            forward.flush(simd, &mut canvas);
+            deferred.finish(simd, &mut canvas, packs, first_place);
+            if canvas.outputs.color {
+                canvas.painter.resolve::<S, N>(simd, canvas.region.steps);
+            }
+            if has_effects {
+                effects::apply(simd, &mut canvas);
+            }
+            writer.write(
+                simd,
+                &mut outlet,
+                &canvas.region,
+                canvas.painter.resolved(),
+                &canvas.varyings,
+            );
         }
-        canvas.region.clear(simd, view, origin);
-        canvas.painter.begin(simd, origin, canvas.region.steps);
-        while pack.count > 0 {
-            let (next, mut received) = (pack.next, Received { pack, more_ends: &[] });
-            if next != SpanPack::END {
-                spe.prefetch(packs.at(next as usize));
-            }
-            if N > 1 {
-                let first = place * SpanPack::CAPACITY;
-                received.more_ends =
-                    ends_inbox.get(more_ends.slice(first..first + pack.count as usize));
-            }
-            // Blended packs come last, and need what is behind them finished.
-            let blended = pack.alpha == SurfaceAlpha::BLEND;
-            if blended && !deferred.is_empty() {
-                forward.flush(simd, &mut canvas);
-                deferred.finish(simd, &mut canvas, packs, first_place);
-            } else if deferred.is_full() {
-                forward.flush(simd, &mut canvas);
-                deferred.make_room(simd, &mut canvas);
-            }
-            match pack.alpha {
-                SurfaceAlpha::OPAQUE => deferred.draw(simd, &mut canvas.region, received),
-                _ => forward.draw(simd, &mut canvas, &mut deferred, received),
-            }
-            if next == SpanPack::END {
-                break;
-            }
-            place = next as usize;
-            pack = inbox.get_one(packs.at(place));
-        }
-        forward.flush(simd, &mut canvas);
-        deferred.finish(simd, &mut canvas, packs, first_place);
-        if canvas.outputs.color {
-            canvas.painter.resolve::<S, N>(simd, canvas.region.steps);
-        }
-        if has_effects {
-            effects::apply(simd, &mut canvas);
-        }
-        writer.write(simd, &canvas.region, canvas.painter.resolved(), &canvas.varyings);
     }
     Ok(())
 }

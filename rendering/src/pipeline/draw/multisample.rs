@@ -51,7 +51,6 @@ impl Gathering {
         triangles: &[Triangle],
         needs: Needs,
     ) {
-        let slots = u16x32::from_fn(simd, |slot| slot as u16);
         let (mut used, mut count) = (u16x32::load_array_ref(simd, &self.used), self.count);
         for (lane, triangle) in triangles.iter().enumerate() {
             let interpolator = Interpolator::new(simd, canvas.planes, lane, needs);
@@ -65,14 +64,15 @@ impl Gathering {
                 let owned = any_sample(samples);
                 let bits = owned.to_bitmask() as u16;
                 if bits != 0 {
-                    let free = (used & bits).simd_eq(0).to_bitmask();
-                    let mut slot = free.trailing_zeros() as usize;
+                    let mut free = (used & bits).simd_eq(0).to_bitmask();
                     if free == 0 || count == MAX_STROKES {
                         (self.used, self.count) = (used.to_array(), count);
                         self.paint(simd, canvas);
-                        (used, count, slot) = (u16x32::splat(simd, 0), 0, 0);
+                        (used, count, free) = (u16x32::splat(simd, 0), 0, 1);
                     }
-                    used = slots.simd_eq(slot as u16).select(used | bits, used);
+                    let first_free = mask16x32::from_bitmask(simd, free & free.wrapping_neg());
+                    used = first_free.select(used | bits, used);
+                    let slot = free.trailing_zeros() as usize % MAX_FRAGMENTS;
                     self.strokes[count % MAX_STROKES] = stroke(slot, step, samples);
                     count += 1;
 

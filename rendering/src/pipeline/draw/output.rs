@@ -3,6 +3,7 @@
 use cerium_taskmanager::spe_sim::{EaMut, Spe};
 
 use super::{
+    destination::Outlet,
     region::{NOTHING, Region},
     sender::{Sender, encode, narrow},
     supersample::shrink,
@@ -22,32 +23,12 @@ use crate::{
 const PIXELS_WORTH_STREAMING: u32 = 1 << 19;
 pub(super) const ROW_LINES: usize = REGION_WIDTH / LANES;
 
-/// Where a band goes.
-pub(crate) enum Destination<'a> {
-    /// The layout names the outputs that this pass writes.
-    Frame(Layout, Band<'a>),
-    /// Depths as they are, in a frame's image of distances.
-    ShadowMap(Band<'a>),
-    /// The farthest depth in each block of the band, for occlusion culling.
-    Blocks(EaMut<'a, [f32]>),
-}
-
-impl Destination<'_> {
-    pub fn outputs(&self) -> Outputs {
-        match self {
-            Self::Frame(layout, _) => layout.outputs,
-            Self::ShadowMap(_) | Self::Blocks(_) => Outputs::default(),
-        }
-    }
-}
-
 pub(super) type Rows = [[Words; ROW_LINES]; BAND_ROWS];
 
 pub(super) struct Writer<'a> {
     spe: &'a Spe,
     view: &'a View,
     background: [u8; 4],
-    destination: Destination<'a>,
     streaming: bool,
     rows: &'a mut Rows,
 }
@@ -68,26 +49,26 @@ macro_rules! transpose_into {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(
-        spe: &'a Spe,
-        view: &'a View,
-        background: [u8; 4],
-        destination: Destination<'a>,
-    ) -> TaskResult<Self> {
+    pub fn new(spe: &'a Spe, view: &'a View, background: [u8; 4]) -> TaskResult<Self> {
         let [width, height] = view.raster.frame;
         let streaming = width * height >= PIXELS_WORTH_STREAMING;
-        Ok(Self { spe, view, background, destination, streaming, rows: spe.alloc_one()? })
+        Ok(Self { spe, view, background, streaming, rows: spe.alloc_one()? })
     }
 
     /// Writes a region that has no spans, if there is a short way to.
     #[inline(always)]
-    pub fn write_empty<S: Simd>(&mut self, simd: S, origin: [usize; 2]) -> bool {
-        let (value, size, layer, band) = match &mut self.destination {
-            Destination::Frame(Layout { outputs: Outputs::COLOR, format, .. }, band) => {
+    pub fn write_empty<S: Simd>(
+        &mut self,
+        simd: S,
+        outlet: &mut Outlet,
+        origin: [usize; 2],
+    ) -> bool {
+        let (value, size, layer, band) = match outlet {
+            Outlet::Frame(Layout { outputs: Outputs::COLOR, format, .. }, band) => {
                 let background = u32x16::splat(simd, u32::from_le_bytes(self.background));
                 (encode(background, *format), format.bytes_per_pixel(), Layer::Color, band)
             }
-            Destination::ShadowMap(band) => (u32x16::splat(simd, 0), 4, Layer::Depth, band),
+            Outlet::ShadowMap(band) => (u32x16::splat(simd, 0), 4, Layer::Depth, band),
             _ => return false,
         };
         let sender = Sender::new(self.spe, &self.view.raster, origin, self.streaming);
@@ -107,20 +88,22 @@ impl<'a> Writer<'a> {
     pub fn write<S: Simd, const N: usize>(
         &mut self,
         simd: S,
+        outlet: &mut Outlet,
         region: &Region<N>,
         colors: &[Words],
         varyings: &Varyings,
     ) {
         let (raster, rows) = (&self.view.raster, &mut *self.rows);
         let sender = Sender::new(self.spe, raster, region.origin, self.streaming);
-        let (layout, band) = match &mut self.destination {
-            Destination::Frame(layout, band) => (layout, band),
-            Destination::ShadowMap(band) => {
+        let (layout, band) = match outlet {
+            Outlet::Frame(layout, band) => (layout, band),
+            Outlet::ShadowMap(band) => {
                 transpose_into!(rows, region.steps, step => region.nearest[step].depth.load(simd).bitcast());
                 return sender.send_all(band, Layer::Depth, rows, 4);
             }
-            Destination::Blocks(blocks) => {
+            Outlet::Blocks(blocks) => {
                 let farthest: &mut [f32] = bytemuck::cast_slice_mut(&mut rows[0]);
+                let blocks = EaMut::new(bytemuck::cast_slice_mut(blocks));
                 return write_blocks(simd, self.spe, raster, region, farthest, blocks);
             }
         };
@@ -207,7 +190,7 @@ fn write_blocks<S: Simd, const N: usize>(
     raster: &Raster,
     region: &Region<N>,
     farthest: &mut [f32],
-    blocks: &mut EaMut<[f32]>,
+    mut blocks: EaMut<[f32]>,
 ) {
     let count = raster.region_width / BLOCK_SIDE;
     let [width, height] =

@@ -1,17 +1,16 @@
 //! A region's buffers, and the depth test.
 
-use std::ops::Range;
-
 use bytemuck::{Pod, Zeroable};
 use cerium_taskmanager::spe_sim::Spe;
 
-use super::coarse_depth::CoarseDepth;
+use super::{
+    coarse_depth::{CoarseDepth, InSight},
+    sample_spans::{self, SampleSpans},
+    walk::SpanWalk,
+};
 use crate::{
     Outputs,
-    pipeline::{
-        BAND_ROWS, LANE_COLUMNS, LANE_ROWS, REGION_STEPS, Raster, SAMPLES, STEP_WIDTH, TaskResult,
-        View, span_pack::Received,
-    },
+    pipeline::{REGION_STEPS, STEP_WIDTH, TaskResult, View, outline::Columns, span_pack::SpanPack},
     simd::*,
 };
 
@@ -59,16 +58,21 @@ pub(super) struct Region<'a, const N: usize> {
     pub coarse: CoarseDepth<N>,
     /// Empty if ids are not an output.
     pub object_ids: &'a mut [Words],
+    /// When multisampling, those of the pack that was last admitted.
+    sample_spans: &'a mut [SampleSpans],
+    columns: Columns,
 }
 
 impl<'a, const N: usize> Region<'a, N> {
-    pub fn new(spe: &'a Spe, raster: &Raster, outputs: Outputs) -> TaskResult<Self> {
+    pub fn new(spe: &'a Spe, view: &View, outputs: Outputs) -> TaskResult<Self> {
         Ok(Self {
             origin: [0; 2],
             steps: 0,
             nearest: spe.alloc_one()?,
             coarse: CoarseDepth::default(),
-            object_ids: spe.alloc(usize::from(outputs.ids) * raster.region_steps())?,
+            object_ids: spe.alloc(usize::from(outputs.ids) * view.raster.region_steps())?,
+            sample_spans: spe.alloc(if N > 1 { SpanPack::CAPACITY } else { 0 })?,
+            columns: Columns::new(view),
         })
     }
 
@@ -89,6 +93,29 @@ impl<'a, const N: usize> Region<'a, N> {
         spare.iter_mut().take(3 * N).for_each(|nearest| *nearest = unbeatable);
     }
 
+    /// Readies those of a pack's triangles that are not known to be hidden.
+    #[inline(always)]
+    pub fn admit<S: Simd>(&mut self, simd: S, pack: &SpanPack) -> InSight<S> {
+        let in_sight = self.coarse.in_sight(simd, pack);
+        if N > 1 && in_sight.lanes != 0 {
+            sample_spans::make(
+                simd,
+                pack,
+                in_sight.lanes,
+                self.origin,
+                self.columns,
+                self.sample_spans,
+            );
+        }
+        in_sight
+    }
+
+    /// Starts along a triangle that has been admitted.
+    #[inline(always)]
+    pub fn walk<S: Simd>(&self, simd: S, pack: &SpanPack, index: usize) -> SpanWalk<S, N> {
+        SpanWalk::new(simd, &pack.spans[index], (N > 1).then(|| &self.sample_spans[index]))
+    }
+
     #[inline(always)]
     pub fn samples(&self, step: usize) -> &[Nearest; N] {
         &self.nearest.as_chunks().0[step % (REGION_STEPS / N)]
@@ -97,66 +124,5 @@ impl<'a, const N: usize> Region<'a, N> {
     #[inline(always)]
     pub fn samples_mut(&mut self, step: usize) -> &mut [Nearest; N] {
         &mut self.nearest.as_chunks_mut().0[step % (REGION_STEPS / N)]
-    }
-}
-
-/// Walks one triangle's spans from left to right, a step at a time.
-pub(super) struct SpanWalk<S: Simd, const N: usize> {
-    pub steps: Range<usize>,
-    pub order: i32x16<S>,
-    /// Counted from each span's start, so that one comparison tests both ends. Both have their sign
-    /// bit flipped, since not every level compares unsigned numbers.
-    along_span: [i32x16<S>; N],
-    length: [i32x16<S>; N],
-    /// Depth is found afresh from the column, as adding it up would drift.
-    column: f32x16<S>,
-    first_depth: [f32x16<S>; N],
-    depth_per_column: f32x16<S>,
-    nearest: f32x16<S>,
-}
-
-impl<S: Simd, const N: usize> SpanWalk<S, N> {
-    #[inline(always)]
-    pub fn new(simd: S, received: Received, index: usize) -> Self {
-        let spans = &received.pack.spans[index];
-        let plane = &spans.depth;
-        let start = i32x16::from_fn(simd, |lane| i32::MIN + (lane / BAND_ROWS) as i32);
-        let at_centres = LANE_ROWS.load(simd).fma(plane.per_row, plane.origin);
-        let mut walk = Self {
-            steps: spans.triangle.steps(),
-            order: i32x16::splat(simd, spans.triangle.order),
-            along_span: [start; N],
-            length: [start; N],
-            column: LANE_COLUMNS.load(simd),
-            first_depth: [at_centres; N],
-            depth_per_column: f32x16::splat(simd, plane.per_column),
-            nearest: f32x16::splat(simd, plane.nearest),
-        };
-        for (sample, &[right, down]) in SAMPLES[..N].iter().enumerate() {
-            let ends =
-                if sample == 0 { &spans.ends } else { &received.more_ends[index][sample - 1] };
-            walk.along_span[sample] -= widen_twice(simd, &ends.left);
-            walk.length[sample] = widen_twice(simd, &ends.length) ^ i32::MIN;
-            if N > 1 {
-                let row = f32x16::splat(simd, plane.per_row).fma(down, at_centres);
-                walk.first_depth[sample] = walk.depth_per_column.fma(right, row);
-            }
-        }
-        walk
-    }
-
-    /// For each sample, the lanes of the next step that the triangle covers, and its depth there.
-    #[inline(always)]
-    pub fn advance(&mut self) -> ([mask32x16<S>; N], [f32x16<S>; N]) {
-        let (mut lanes, mut depths) =
-            ([mask32x16::splat(self.order.simd, false); N], self.first_depth);
-        for sample in 0..N {
-            lanes[sample] = self.along_span[sample].simd_lt(self.length[sample]);
-            depths[sample] =
-                at_most(self.column.fma(self.depth_per_column, depths[sample]), self.nearest);
-            self.along_span[sample] += STEP_WIDTH as i32;
-        }
-        self.column += STEP_WIDTH as f32;
-        (lanes, depths)
     }
 }

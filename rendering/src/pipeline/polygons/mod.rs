@@ -21,6 +21,7 @@ use facing::Facing;
 pub(crate) use packer::Output;
 use packer::Packer;
 pub(crate) use placement::{Boxes, Placement};
+pub(crate) use project::GUARD_BAND;
 use strokes::Pen;
 pub(crate) use subject::Subject;
 use subject::Treatment;

@@ -11,7 +11,7 @@ pub(super) const SUBPIXELS: f32 = 256.0;
 
 /// How far from the frame's centre a vertex may lie, in pixels, before its triangles are clipped.
 /// Within it, snapped coordinates and their differences are exact in an `f32`.
-pub(super) const GUARD_BAND: f32 = 32767.0;
+pub(crate) const GUARD_BAND: f32 = 32767.0;
 
 /// X, Y, W and D of 16 vertices, and how far each is inside the near plane.
 #[inline(always)]

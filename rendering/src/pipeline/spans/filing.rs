@@ -7,16 +7,17 @@ use bytemuck::{Pod, Zeroable};
 use cerium_taskmanager::spe_sim::{EaVec, Spe};
 
 use super::{
+    cover::Cover,
     depth::DepthPlanes,
-    edges::Ends,
     pieces::{PieceQueue, Pieces, QUEUE_LINES},
 };
 use crate::{
     draw_list::SurfaceAlpha,
     pipeline::{
-        BAND_ROWS, Raster, STEP_WIDTH, TaskResult,
-        raster::{SAMPLE_REACH, SAMPLES},
-        span_pack::{MoreEnds, RowEnds, SpanPack, Spans, Triangle},
+        BAND_ROWS, Raster, STEP_WIDTH, TaskResult, View,
+        outline::{Columns, Point},
+        raster::SAMPLE_REACH,
+        span_pack::{SpanPack, Spans, Triangle},
         stripe::Stripe,
     },
     simd::*,
@@ -26,9 +27,8 @@ use crate::{
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Records {
-    /// The halves of each piece's [`Spans`], as they are in its first region: the second half, then
-    /// the ends at each sample.
-    halves: [[Words; 8]; 1 + SAMPLES.len()],
+    /// The halves of each piece's [`Spans`], as they are in its first region.
+    halves: [[Words; 8]; 2],
     /// The open pack of that region.
     pack: Ints,
     first: Ints,
@@ -46,33 +46,25 @@ impl Records {
     }
 }
 
-/// The addresses of a stripe's [`SpanBuffer`](crate::pipeline::span_pack::SpanBuffer).
-pub(super) struct Output<'a> {
-    pub packs: EaVec<'a, Words>,
-    pub more_ends: EaVec<'a, MoreEnds>,
-}
-
-/// Files spans at `N` samples in each pixel.
-pub(super) struct Filing<'a, const N: usize> {
+pub(super) struct Filing<'a> {
     spe: &'a Spe,
     stripe: &'a Stripe,
-    width: u32,
-    region_width: usize,
+    columns: Columns,
+    raster: Raster,
     records: &'a mut [Records; QUEUE_LINES],
     /// While a pack is open, its `next` is where it will go itself.
     open: &'a mut [SpanPack],
-    more_ends: &'a mut [[MoreEnds; SpanPack::CAPACITY]],
-    output: Output<'a>,
+    output: EaVec<'a, Words>,
     alpha: SurfaceAlpha,
     pack_count: u32,
 }
 
-impl<'a, const N: usize> Filing<'a, N> {
+impl<'a> Filing<'a> {
     pub fn new(
         spe: &'a Spe,
         stripe: &'a Stripe,
-        raster: &Raster,
-        output: Output<'a>,
+        view: &View,
+        output: EaVec<'a, Words>,
     ) -> TaskResult<Self> {
         let open = spe.alloc::<SpanPack>(stripe.region_count())?;
         for (place, pack) in (0..).zip(open.iter_mut()) {
@@ -81,10 +73,9 @@ impl<'a, const N: usize> Filing<'a, N> {
         Ok(Self {
             spe,
             stripe,
-            width: raster.size[0],
-            region_width: raster.region_width,
+            columns: Columns::new(view),
+            raster: view.raster,
             records: spe.alloc_one()?,
-            more_ends: spe.alloc(if N == 1 { 0 } else { open.len() })?,
             pack_count: open.len() as u32,
             open,
             output,
@@ -94,8 +85,7 @@ impl<'a, const N: usize> Filing<'a, N> {
 
     /// What the packs so far take in main memory.
     pub fn bytes(&self) -> usize {
-        let more_ends = (N - 1) * SpanPack::CAPACITY * size_of::<RowEnds>();
-        self.pack_count as usize * (size_of::<SpanPack>() + more_ends)
+        self.pack_count as usize * size_of::<SpanPack>()
     }
 
     pub fn alpha(&self) -> SurfaceAlpha {
@@ -131,7 +121,7 @@ impl<'a, const N: usize> Filing<'a, N> {
             drawn &= drawn - 1;
             if narrow >> piece & 1 != 0 {
                 let index = self.records[piece / LANES].pack.0[piece % LANES];
-                self.push(index as usize, piece, |_, _| {});
+                self.push(index as usize, piece, |_| {});
             } else {
                 self.file_across_regions(piece);
             }
@@ -145,21 +135,24 @@ impl<'a, const N: usize> Filing<'a, N> {
         let [order, instance, first_vertex, packed_corners] = pieces.triangle;
         let Stripe { bands, regions } = self.stripe;
         let top_row: f32x16<S> = ((band + bands.start as i32) * BAND_ROWS as i32).to_float();
-        let Ends { rows, first, last } = Ends::<S, N>::new(x, y, top_row, self.width);
+        let Cover { shape, first, last } = if self.raster.multisampled {
+            Cover::of_samples(Point::sorted(x, y), top_row, self.raster.size[0])
+        } else {
+            Cover::of_centres(Point::sorted(x, y), top_row, self.columns)
+        };
         let depth = DepthPlanes::new(corners, top_row);
 
         let area = depth.area.to_floats();
         let back = area.simd_gt(0.0) ^ mirrored;
         let drawn = first.simd_le(last) & area.simd_ne(0.0) & (two_sided | !back);
         let anchor = first & -(STEP_WIDTH as i32);
-        let anchors: u16x32<S> = (anchor | anchor << 16).bitcast();
 
         let origin = depth.at_left_edge + depth.per_column * anchor.to_float::<f32x16<S>>().into();
         let [origin, per_column, per_row] =
             each!(term in [origin, depth.per_column, depth.per_row] => term.to_floats());
         let across = at_least(per_column, 0.0).fma((last - anchor).to_float::<f32x16<S>>(), origin);
         let mut nearest_in_box = at_least(per_row, 0.0).fma((BAND_ROWS - 1) as f32, across);
-        if N > 1 {
+        if self.raster.multisampled {
             nearest_in_box = (per_column.abs() + per_row.abs()).fma(SAMPLE_REACH, nearest_in_box);
         }
         let columns: [u32x16<S>; 2] = [first.bitcast(), last.bitcast()];
@@ -171,18 +164,13 @@ impl<'a, const N: usize> Filing<'a, N> {
             order,
             back.select(instance | Triangle::BACK, instance),
             first_vertex,
-            packed_corners | Triangle::pack_steps(columns[0], columns[1], self.region_width),
+            packed_corners | Triangle::pack_steps(columns[0], columns[1], self.raster.region_width),
         ];
 
         let records = &mut self.records[line];
-        store_records(&mut records.halves[0], rest);
-        for (lines, mut words) in records.halves[1..].iter_mut().zip(rows) {
-            for left in &mut words[..BAND_ROWS / 2] {
-                *left = (left.bitcast::<u16x32<S>>() - anchors).bitcast();
-            }
-            store_records(lines, words);
-        }
-        let shift = self.region_width.trailing_zeros();
+        store_records(&mut records.halves[0], shape);
+        store_records(&mut records.halves[1], rest);
+        let shift = self.raster.region_width.trailing_zeros();
         let region = first >> shift;
         records.pack.store(band * regions.len() as i32 + region - regions.start as i32);
         records.first.store(first);
@@ -199,7 +187,7 @@ impl<'a, const N: usize> Filing<'a, N> {
         let regions = &self.stripe.regions;
         let [first, last] =
             [self.records[line].first.0[lane] as usize, self.records[line].last.0[lane] as usize];
-        let (width, shift) = (self.region_width, self.region_width.trailing_zeros());
+        let (width, shift) = (self.raster.region_width, self.raster.region_width.trailing_zeros());
         let first_region = first >> shift;
         for region in first_region.max(regions.start)..((last >> shift) + 1).min(regions.end) {
             let start = (first - first % STEP_WIDTH).max(region << shift);
@@ -208,10 +196,9 @@ impl<'a, const N: usize> Filing<'a, N> {
             let depth = self.records[line].depth_per_column[lane] * f64::from(start as i32);
             let depth = (self.records[line].depth_at_left_edge[lane] + depth) as f32;
             let index = self.records[line].pack.0[lane] + (region - first_region) as i32;
-            self.push(index as usize, piece, |spans, more_ends| {
-                for ends in more_ends.iter_mut().chain([&mut spans.ends]) {
-                    ends.left = ends.left.map(|left| left.wrapping_sub(moved as i16));
-                }
+            let moved = if self.raster.multisampled { 0 } else { moved as i16 };
+            self.push(index as usize, piece, |spans| {
+                spans.shape.left = spans.shape.left.map(|left| left.wrapping_sub(moved));
                 spans.depth.origin = depth;
                 spans.triangle.set_columns(start as u32, end as u32, width);
             });
@@ -219,25 +206,16 @@ impl<'a, const N: usize> Filing<'a, N> {
     }
 
     #[inline(always)]
-    fn push(
-        &mut self,
-        index: usize,
-        piece: usize,
-        adjust: impl FnOnce(&mut Spans, &mut [RowEnds]),
-    ) {
+    fn push(&mut self, index: usize, piece: usize, adjust: impl FnOnce(&mut Spans)) {
         let (records, lane) = (&self.records[piece / LANES], piece % LANES);
         let pack = &mut self.open[index];
         let count = pack.count as usize;
         let spans = &mut pack.spans[count];
-        let more_ends = if N > 1 { &mut self.more_ends[index][count][..] } else { &mut [] };
         // Half by half: reading both halves back as one vector would stall on their stores.
-        let [ends, rest]: &mut [Half; 2] = bytemuck::must_cast_mut(spans);
-        *ends = *records.half(1, lane);
-        *rest = *records.half(0, lane);
-        for (sample, ends) in more_ends.iter_mut().enumerate() {
-            *bytemuck::must_cast_mut(ends) = *records.half(2 + sample, lane);
-        }
-        adjust(spans, more_ends);
+        let [shape, rest]: &mut [Half; 2] = bytemuck::must_cast_mut(spans);
+        *shape = *records.half(0, lane);
+        *rest = *records.half(1, lane);
+        adjust(spans);
         pack.count += 1;
         if pack.count as usize == SpanPack::CAPACITY {
             self.send_and_reopen(index);
@@ -257,16 +235,12 @@ impl<'a, const N: usize> Filing<'a, N> {
         pack.alpha = self.alpha;
         let (lines, first): (&[Words; SpanPack::LINES], _) =
             (bytemuck::must_cast_ref(pack), place as usize * SpanPack::LINES);
-        self.output.packs.grow_to(first + SpanPack::LINES);
+        self.output.grow_to(first + SpanPack::LINES);
         // A copy of constant length needs no call.
         if pack.count as usize == SpanPack::CAPACITY {
-            self.spe.put_at(lines, &mut self.output.packs, first);
+            self.spe.put_at(lines, &mut self.output, first);
         } else {
-            self.spe.put_at(&lines[..=pack.count as usize], &mut self.output.packs, first);
-        }
-        if N > 1 {
-            let ends = &self.more_ends[index][..pack.count as usize];
-            self.spe.put_at(ends, &mut self.output.more_ends, place as usize * SpanPack::CAPACITY);
+            self.spe.put_at(&lines[..=pack.count as usize], &mut self.output, first);
         }
         pack.count = 0;
     }

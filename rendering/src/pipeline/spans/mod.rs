@@ -4,14 +4,14 @@
 //! all 16. A transpose then makes the rows the lanes, as DrawSpan wants them. Making the rows the
 //! lanes from the start is simpler, but leaves a hundred scalar instructions for each triangle.
 
+mod cover;
 mod depth;
-mod edges;
 mod filing;
 mod order;
 mod pieces;
 
 use cerium_taskmanager::spe_sim::{EaVec, Inbox, Spe};
-use filing::{Filing, Output};
+use filing::Filing;
 use order::PackQueue;
 use pieces::PieceQueue;
 
@@ -38,22 +38,21 @@ pub(crate) enum Outcome {
     Overflow,
 }
 
-/// `N` is the number of samples in a pixel.
 #[simd]
-pub(crate) fn run<S: Simd, const N: usize>(
+pub(crate) fn run<S: Simd>(
     simd: S,
     spe: &Spe,
     input: Input,
     buffer: &mut SpanBuffer,
 ) -> TaskResult<Outcome> {
-    let SpanBuffer { packs, more_ends, blended } = buffer;
+    let SpanBuffer { packs, blended } = buffer;
     blended.clear();
     let scratch = EaVec::new(blended);
-    let output = Output { packs: EaVec::new(packs), more_ends: EaVec::new(more_ends) };
+    let output = EaVec::new(packs);
     let Input { view, batches, stripe, capacity } = input;
-    let mut packs = PackQueue::new(spe, batches, stripe.rows(), N > 1, scratch)?;
+    let mut packs = PackQueue::new(spe, batches, stripe.rows(), scratch)?;
     let mut inbox: Inbox<Words> = spe.inbox(PolygonPack::MAX_LINES)?;
-    let mut filing = Filing::<N>::new(spe, stripe, &view.raster, output)?;
+    let mut filing = Filing::new(spe, stripe, view, output)?;
     let (pieces, mut queued) = (spe.alloc_one::<PieceQueue>()?, 0);
 
     while let Some(packs) = packs.next_sorted() {

@@ -14,6 +14,8 @@ use crate::pipeline::{
 
 /// The low bits of a rank, which hold a pack's place in the store.
 const PLACE: u32 = 2047;
+/// The headers that are sorted at once.
+const CAPACITY: usize = 1792;
 const HEADERS_PER_TRANSFER: usize = 128;
 
 #[derive(Clone, Copy)]
@@ -49,7 +51,6 @@ pub(super) struct PackQueue<'a> {
     round: Round,
     packs: &'a mut [PolygonPack],
     ranks: &'a mut [u32],
-    capacity: usize,
     count: usize,
     /// The stripe's blended packs.
     listed: EaVec<'a, PolygonPack>,
@@ -63,18 +64,14 @@ impl<'a> PackQueue<'a> {
         spe: &'a Spe,
         batches: Batches<'a>,
         rows: Rows,
-        multisampled: bool,
         listed: EaVec<'a, PolygonPack>,
     ) -> TaskResult<Self> {
-        // Multisampled SpanPacks leave less of the local store.
-        let capacity = if multisampled { 768 } else { 1792 };
         Ok(Self {
             batches,
             rows,
             round: Round::Solid { batch: 0, header: 0 },
-            capacity,
-            packs: spe.alloc(capacity + HEADERS_PER_TRANSFER)?,
-            ranks: spe.alloc(capacity + HEADERS_PER_TRANSFER)?,
+            packs: spe.alloc(CAPACITY + HEADERS_PER_TRANSFER)?,
+            ranks: spe.alloc(CAPACITY + HEADERS_PER_TRANSFER)?,
             count: 0,
             listed,
             spe,
@@ -114,7 +111,7 @@ impl<'a> PackQueue<'a> {
                 .slice(header..)
                 .chunks(HEADERS_PER_TRANSFER)
             {
-                if self.count >= self.capacity {
+                if self.count >= CAPACITY {
                     return Round::Solid { batch, header };
                 }
                 let headers = self.header_inbox.get(transfer);
@@ -143,11 +140,10 @@ impl<'a> PackQueue<'a> {
     fn collect_blended(&mut self, after: SortKey) -> Round {
         let mut last = None;
         for transfer in self.listed.address().chunks(HEADERS_PER_TRANSFER) {
-            if self.count >= self.capacity {
+            if self.count >= CAPACITY {
                 let packs = &mut self.packs[..self.count];
-                let (_, middle, _) =
-                    packs.select_nth_unstable_by_key(self.capacity / 2, |it| it.key);
-                (last, self.count) = (Some(middle.key), self.capacity / 2 + 1);
+                let (_, middle, _) = packs.select_nth_unstable_by_key(CAPACITY / 2, |it| it.key);
+                (last, self.count) = (Some(middle.key), CAPACITY / 2 + 1);
             }
             let next =
                 |pack: &PolygonPack| pack.key > after && last.is_none_or(|last| pack.key < last);

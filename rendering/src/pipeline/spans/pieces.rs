@@ -67,6 +67,8 @@ impl PieceQueue {
     ) -> usize {
         let (triangles, length) =
             (&lines[3 * usize::from(pack.vertex_lines)..], pack.triangle_lines());
+        let bands = stripe.bands.start.max(usize::from(pack.rows.top) / BAND_ROWS)
+            ..stripe.bands.end.min(usize::from(pack.rows.bottom).div_ceil(BAND_ROWS));
         let mut count = 0;
         for line in 0..length {
             let [corners, orders, rows] =
@@ -77,7 +79,8 @@ impl PieceQueue {
             );
             let rows: i32x16<S> = used.select(rows, u32x16::splat(simd, 0)).bitcast();
             let (top, bottom) = (rows & 0xffff, rows >> 16);
-            for (in_stripe, band) in (0..).zip(stripe.bands.clone()) {
+            for band in bands.clone() {
+                let in_stripe = (band - stripe.bands.start) as u32;
                 let first_row = (band * BAND_ROWS) as i32;
                 let kept = top.simd_lt(first_row + BAND_ROWS as i32) & bottom.simd_gt(first_row);
                 store_kept(&mut self.listed[0], count, corners | in_stripe << BAND_SHIFT, kept);

@@ -88,11 +88,11 @@ impl<'a, 's> Session<'a, 's> {
             let finished = if number < count {
                 let list = self.stage.draw_list(&self.crew, number, 0)?;
                 let frame = self.frames.pop().map_or_else(|| self.options.size.frame(), Ok)?;
-                self.crew.renderer.submit(list, frame)?
+                Vec::from_iter(self.crew.renderer.submit(list, frame)?)
             } else {
                 self.crew.renderer.finish()?
             };
-            if let Some(frame) = finished {
+            for frame in finished {
                 let now = Instant::now();
                 times.push(now - std::mem::replace(&mut previous, now));
                 self.frames.push(frame);
