@@ -112,8 +112,13 @@ impl Renderer {
         let target = Arc::new(Target::new(frame));
         let ahead = self.submitted.back().filter(|_| self.even_pace);
         let ahead = ahead.map(|(earlier, _)| Earlier::ToFinishFirst(earlier));
-        let in_flight =
-            self.pipeline.spawn(self.manager.spawner(), Cow::Owned(list), target.clone(), ahead);
+        let in_flight = self.pipeline.spawn(
+            &self.manager,
+            self.manager.spawner(),
+            Cow::Owned(list),
+            target.clone(),
+            ahead,
+        )?;
         self.submitted.push_back((in_flight, target));
         if self.submitted.len() < enough { Ok(None) } else { self.finish_oldest().transpose() }
     }
@@ -179,11 +184,12 @@ impl<'a> Stream<'_, 'a> {
         list.validate()?;
 
         let in_flight = self.pipeline.spawn(
+            self.manager,
             self.spawner,
             list,
             self.target.clone(),
             self.earlier.as_ref().map(Earlier::OnTheSameTarget),
-        );
+        )?;
         self.finish_earlier(Some(in_flight))
     }
 

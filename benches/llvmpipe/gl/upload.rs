@@ -35,6 +35,9 @@ pub fn parts(gl: &glow::Context, plan: &Plan) -> Result<HashMap<(PartId, Pass), 
         plan.views.iter().flat_map(|view| view.cascades.iter().flatten().chain(&view.draws));
     for id in draws.map(|draw| draw.part).collect::<HashSet<_>>() {
         let (geometry, material) = (plan.parts.mesh(id).geometry(), plan.parts.material(id));
+        let is_mixed = matches!(material.alpha, AlphaMode::Add | AlphaMode::Multiply);
+        ensure!(!is_mixed, "additive and multiplicative materials cannot be compared");
+        ensure!(!geometry.triangles.is_empty(), "lines and points cannot be compared");
         let blended = material.alpha == AlphaMode::Blend;
         for pass in plan.passes().into_iter().filter(|&pass| !(blended && pass == Pass::Depth)) {
             let shader = Shader::new(material, &geometry, pass, plan);

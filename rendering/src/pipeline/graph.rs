@@ -11,7 +11,7 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use cerium_taskmanager::{Spawner, TaskId};
+use cerium_taskmanager::{Spawner, TaskId, TaskManager};
 
 use super::{
     Raster, ShadowMaps, View,
@@ -108,15 +108,16 @@ impl Pipeline {
     /// Spawns a frame.
     pub fn spawn<'a>(
         &mut self,
+        manager: &TaskManager,
         spawner: &Spawner<'a>,
         list: Cow<'a, DrawList>,
         target: Arc<Target<'a>>,
         earlier: Option<Earlier>,
-    ) -> InFlight<'a> {
+    ) -> Result<InFlight<'a>> {
         let layout = target.layout;
         let (mut maps, mut light_views) = Default::default();
         if list.look.shadows && !list.look.wireframe && layout.outputs.color {
-            (maps, light_views) = ShadowMaps::plan(&list, layout.size, &self.shadow_maps);
+            (maps, light_views) = ShadowMaps::plan(manager, &list, layout.size, &self.shadow_maps)?;
         }
         let lighting = Lighting::new(&list, maps);
         let scene = Arc::new(Scene::new(list, lighting, self.settings.clone()));
@@ -155,12 +156,12 @@ impl Pipeline {
             stripes = pass.spawn(spawner, after);
             target_passes.push(pass);
         }
-        InFlight {
+        Ok(InFlight {
             done: join(spawner, "EndFrame", &stripes),
             stripes,
             occluder_passes,
             target_passes,
-        }
+        })
     }
 
     /// Returns the task that ends them all, if there are any.
@@ -210,8 +211,10 @@ impl Pipeline {
             let total =
                 |passes: &[Arc<Pass>], figure| passes.iter().map(|it| it.total(figure)).sum();
             let tally = Tally {
-                hidden_triangles: total(&frame.target_passes, |summary| summary.hidden_triangles),
-                triangle_bands: total(&frame.occluder_passes, |summary| summary.triangle_bands),
+                hidden_triangles: total(&frame.target_passes, |batch| {
+                    batch.summary.hidden_triangles
+                }),
+                triangle_bands: total(&frame.occluder_passes, Batch::triangle_bands),
             };
             let Pass { scene, view, .. } = &*frame.target_passes[0];
             self.hint.learn(&scene.list, view.raster.frame, tally);

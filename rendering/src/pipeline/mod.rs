@@ -25,6 +25,7 @@ mod shares;
 mod span_pack;
 mod spans;
 mod stripe;
+mod triangle;
 mod view;
 
 pub(crate) use graph::{Earlier, InFlight, Pipeline};
@@ -33,7 +34,7 @@ pub(crate) use shadows::ShadowMaps;
 pub use shadows::ShadowView;
 pub(crate) use view::{Form, View};
 
-use crate::simd::Floats;
+use crate::simd::{Floats, Simd, f32x16};
 
 /// The rows of a band, and so the spans in a vector.
 pub(crate) const BAND_ROWS: usize = 8;
@@ -49,6 +50,12 @@ pub(crate) const LANE_COLUMNS: Floats =
 /// Each lane's row within a band.
 pub(crate) const LANE_ROWS: Floats =
     Floats([0., 1., 2., 3., 4., 5., 6., 7., 0., 1., 2., 3., 4., 5., 6., 7.]);
+
+/// The column and the row of each lane of a step, from the region's corner.
+#[inline(always)]
+pub(crate) fn places_in<S: Simd>(simd: S, step: usize) -> [f32x16<S>; 2] {
+    [LANE_COLUMNS.load(simd) + (step * STEP_WIDTH) as i32 as f32, LANE_ROWS.load(simd)]
+}
 
 /// What a task returns.
 pub(crate) type TaskResult<T = ()> = Result<T, cerium_taskmanager::spe_sim::Error>;

@@ -68,6 +68,12 @@ impl<S: Simd> Point<S> {
         (higher, lower)
     }
 
+    /// Columns for each row, on the way to another point.
+    #[inline(always)]
+    pub fn slope(self, to: Self) -> f32x16<S> {
+        (to.x - self.x) / (to.y - self.y)
+    }
+
     /// How many of a band's scans lie above it, at `N` samples a pixel.
     #[inline(always)]
     pub fn scans_above<const N: usize>(self, top_row: f32x16<S>) -> f32x16<S> {
@@ -150,9 +156,9 @@ impl<S: Simd> Outline<S> {
     pub fn of_lane(&self, lane: usize) -> Self {
         let simd = self.corners[0].simd;
         Self {
-            edges: each!(Edge { start, slope } in [&self.edges[0], &self.edges[1], &self.edges[2]] => {
-                let [start, slope] = each!(term in [start, slope] => Doubles::splat(simd, term.lane(lane)));
-                Edge { start, slope }
+            edges: each!(edge in [0, 1, 2] => {
+                let Edge { start, slope } = &self.edges[edge];
+                Edge { start: start.of_lane(lane), slope: slope.of_lane(lane) }
             }),
             corners: each!(corner in [0, 1, 2] => {
                 let words: &[u32; LANES] = bytemuck::cast_ref(&*self.corners[corner]);

@@ -18,7 +18,7 @@ use super::{
     SAMPLES, TaskResult, View, draw,
     draw::Destination,
     occlusion::{DepthMap, Occlusion},
-    polygon_pack::{Batch, Batches, Summary},
+    polygon_pack::{Batch, Batches},
     polygons::{self, Subject},
     pool::{Pool, Pooled, Slot},
     shadows::ShadowMap,
@@ -125,9 +125,9 @@ impl<'a> Pass<'a> {
     }
 
     /// The sum of one figure over all batches, once they are made.
-    pub fn total(&self, figure: fn(&Summary) -> u32) -> u64 {
+    pub fn total(&self, figure: fn(&Batch) -> u32) -> u64 {
         let batches = &self.batches[..self.scene.shares.len()];
-        batches.iter().map(|batch| u64::from(figure(&batch.get().summary))).sum()
+        batches.iter().map(|batch| u64::from(figure(batch.get()))).sum()
     }
 
     fn spawn_stripe(
@@ -163,7 +163,8 @@ impl<'a> Pass<'a> {
             occlusion: Occlusion::new(self.occluders.as_ref().map(|map| &***map), occluder_area),
         };
         self.batches[index].fill(|batch| {
-            dispatch!(settings.isa, simd => polygons::run(simd, spe, input, polygons::Output::new(index, batch)))
+            let output = polygons::Output::new(index, batch);
+            dispatch!(settings.isa, simd => polygons::run(simd, spe, input, output))
         })
     }
 

@@ -7,13 +7,18 @@
 use bytemuck::{Pod, Zeroable};
 use cerium_taskmanager::spe_sim::Ea;
 
-use super::pool::Slot;
+use super::{BAND_ROWS, pool::Slot};
 use crate::{
     Mesh, PartId, Parts,
     draw_list::SurfaceAlpha,
     mesh::{Cluster, Clusters},
     simd::*,
 };
+
+/// Where a triangle's three vertex indices lie in its packed corners, and how many bits they take.
+pub(crate) const CORNER_SHIFTS: [u32; 3] = [0, INDEX_BITS, 2 * INDEX_BITS];
+pub(crate) const CORNER_BITS: u32 = 3 * INDEX_BITS;
+const INDEX_BITS: u32 = Cluster::MAX_VERTICES.ilog2();
 
 /// The header of a PolygonPack. Its lines are x, y and depth of the vertices, then the triangles'
 /// packed corners, draw order and packed rows.
@@ -168,6 +173,18 @@ pub(crate) struct Batch {
     pub instances: Vec<Instance>,
 }
 
+impl Batch {
+    /// The bands that its solid triangles touch, roughly.
+    pub fn triangle_bands(&self) -> u32 {
+        let of_pack = |PolygonPack { rows, triangle_count, .. }: &PolygonPack| {
+            let (count, bands) =
+                (u32::from(*triangle_count), (rows.bottom - rows.top) / BAND_ROWS as u16);
+            count + u32::from(bands) * count.isqrt()
+        };
+        self.solid.iter().map(of_pack).sum()
+    }
+}
+
 pub(crate) type Batches<'a> = Ea<'a, [Slot<Batch>]>;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -177,9 +194,7 @@ pub(crate) struct Summary {
     pub rows: Rows,
     /// The triangles that were skipped for being hidden.
     pub hidden_triangles: u32,
-    /// The bands that the batch's triangles touch, roughly.
-    pub triangle_bands: u32,
-    pub padding: u32,
+    pub padding: [u32; 2],
 }
 
 /// Which of a mesh's sets of clusters an object is drawn from.
@@ -207,5 +222,5 @@ pub(crate) fn clusters_of(parts: Ea<Parts>, part: PartId, set: ClusterSet) -> Ea
 #[inline(always)]
 pub(crate) fn corner_values<S: Simd>(lines: &[Words], corners: u32x16<S>) -> [f32x16<S>; 3] {
     let table = lines.first_chunk().expect("a pack's triangles follow its vertices");
-    each!(shift in [0, 6, 12] => lookup_64(table, corners >> shift).bitcast())
+    each!(corner in [0, 1, 2] => lookup_64(table, corners >> CORNER_SHIFTS[corner]).bitcast())
 }

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::{
-    pipeline::{LANE_COLUMNS, LANE_ROWS, SAMPLES, STEP_WIDTH},
+    pipeline::{SAMPLES, places_in},
     simd::*,
 };
 
@@ -93,8 +93,7 @@ impl Varyings<'_> {
         if self.multisampled {
             return each!(axis in [0, 1] => self.detail(fragment).sample[axis].load(simd));
         }
-        let left = usize::from(fragment.step) * STEP_WIDTH;
-        [LANE_COLUMNS.load(simd) + left as f32, LANE_ROWS.load(simd)]
+        places_in(simd, fragment.step.into())
     }
 }
 

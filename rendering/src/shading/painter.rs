@@ -122,7 +122,8 @@ impl<'a> Painter<'a> {
                 layer.model.shade(simd, sources, fragments, varyings, &mut layer.colors[..count]);
             }
             let surface = &*sources.surface;
-            if let Some(opacity) = opacity.filter(|&it| it < 1.0 || surface.alpha != SurfaceAlpha::BLEND) {
+            let blends_anyway = surface.alpha == SurfaceAlpha::BLEND;
+            if let Some(opacity) = opacity.filter(|&it| it < 1.0 || !blends_anyway) {
                 layer.fade(simd, count, surface, opacity);
             }
             if let Some(fog) = lighting.fog.as_ref().filter(|_| surface.in_world != 0) {

@@ -37,9 +37,10 @@ impl<S: Simd> Doubles<S> {
         Self([f64x8::splat(simd, value); 2])
     }
 
+    /// One lane's value in every lane.
     #[inline(always)]
-    pub fn lane(&self, lane: usize) -> f64 {
-        self.0[lane / 8 % 2][lane % 8]
+    pub fn of_lane(&self, lane: usize) -> Self {
+        Self::splat(self.0[0].simd, self.0[lane / 8 % 2][lane % 8])
     }
 
     #[inline(always)]

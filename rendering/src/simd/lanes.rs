@@ -60,16 +60,22 @@ pub(crate) fn lanes_within(items: Range<usize>, line: usize) -> u64 {
     first_lanes(items.end - first) & !first_lanes(items.start.saturating_sub(first))
 }
 
-/// The lanes of a bit mask, in order.
+/// The places of a word's ones, in order.
 #[inline(always)]
-pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         (bits != 0).then(|| {
-            let lane = bits.trailing_zeros() as usize;
+            let place = bits.trailing_zeros() as usize;
             bits &= bits - 1;
-            lane % LANES
+            place
         })
     })
+}
+
+/// The lanes of a bit mask, in order.
+#[inline(always)]
+pub(crate) fn set_bits(bits: u64) -> impl Iterator<Item = usize> {
+    ones(bits).map(|lane| lane % LANES)
 }
 
 /// `[a, b, c].map(|item| body)` without the closure, which might not be inlined into its kernel.

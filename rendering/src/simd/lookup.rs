@@ -6,45 +6,37 @@
 use std::arch::x86_64::*;
 
 #[cfg(target_arch = "x86_64")]
-use {bytemuck::must_cast, fearless_simd::Level};
+use bytemuck::must_cast;
+use fearless_simd::Level;
 
 use super::*;
 
-/// `table[index % 16]` in each lane, for each table.
+/// `table[index % 16]` in each lane.
 #[inline(always)]
-pub(crate) fn lookup_16<S: Simd, const N: usize>(
-    tables: [&Words; N],
-    index: u32x16<S>,
-) -> [u32x16<S>; N] {
-    let (simd, mut found) = (index.simd, [index; N]);
+pub(crate) fn lookup_16<S: Simd>(table: &Words, index: u32x16<S>) -> u32x16<S> {
+    let simd = index.simd;
     match simd.level() {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: the level proves that the instruction exists.
         Level::Avx512(_) => unsafe {
-            for (found, table) in found.iter_mut().zip(tables) {
-                *found =
-                    vector(simd, _mm512_permutexvar_epi32(registers(index), must_cast(*table)));
-            }
+            vector(simd, _mm512_permutexvar_epi32(registers(index), must_cast(*table)))
         },
         #[cfg(target_arch = "x86_64")]
-        // SAFETY: as above. One permute reaches eight entries, which is usually enough.
-        Level::Avx2(_) if (index & 8).simd_eq(0).all_true() => unsafe {
-            let index: [__m256i; 2] = registers(index);
-            for (found, table) in found.iter_mut().zip(tables) {
-                let [first_eight, _]: [__m256i; 2] = must_cast(*table);
-                *found = vector(
-                    simd,
-                    each!(half in [0, 1] => _mm256_permutevar8x32_epi32(first_eight, index[half])),
-                );
-            }
+        // SAFETY: as above.
+        Level::Avx2(_) => unsafe {
+            let (index, table): ([__m256i; 2], [__m256; 2]) = (registers(index), must_cast(*table));
+            let found = each!(index in [index[0], index[1]] => {
+                let [low, high] = each!(i in [0, 1] => _mm256_permutevar8x32_ps(table[i], index));
+                _mm256_blendv_ps(low, high, must_cast(_mm256_slli_epi32::<28>(index)))
+            });
+            vector(simd, found)
         },
-        _ => {
-            for (found, table) in found.iter_mut().zip(tables) {
-                *found = lookup(&table.0, index);
-            }
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon(_) => {
+            table.load(simd).swizzle_dyn(((index & 15) * 0x0404_0404 + 0x0302_0100).to_bytes())
         }
+        _ => lookup(&table.0, index),
     }
-    found
 }
 
 /// `table[index % N]` in each lane.
@@ -55,11 +47,8 @@ fn lookup<S: Simd, const N: usize>(table: &[u32; N], index: u32x16<S>) -> u32x16
         #[cfg(target_arch = "x86_64")]
         // SAFETY: the level proves that the instruction exists, and every index is below `N`.
         Level::Avx2(_) => unsafe {
-            let index: [__m256i; 2] = registers(index);
-            vector(
-                simd,
-                each!(half in [0, 1] => _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), index[half])),
-            )
+            let (index, table): ([__m256i; 2], _) = (registers(index), table.as_ptr().cast());
+            vector(simd, each!(half in [0, 1] => _mm256_i32gather_epi32::<4>(table, index[half])))
         },
         _ => u32x16::from_fn(simd, |lane| table[index[lane] as usize % N]),
     }

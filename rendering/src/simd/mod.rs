@@ -28,11 +28,13 @@ mod transpose;
 pub(crate) use doubles::Doubles;
 pub(crate) use fearless_simd::{
     f32x16, f64x8, i16x8, i16x32, i32x16, mask16x32, mask32x16, prelude::*, u16x8, u16x16, u16x32,
-    u32x8, u32x16, u64x8,
+    u32x4, u32x8, u32x16, u64x8,
 };
 pub(crate) use fearless_simd_macros::simd;
 pub(crate) use fused::Fused;
-pub(crate) use lanes::{Floats, Ints, LANES, Words, each, first_lanes, lanes_within, set_bits};
+pub(crate) use lanes::{
+    Floats, Ints, LANES, Words, each, first_lanes, lanes_within, ones, set_bits,
+};
 pub use level::SimdLevel;
 pub(crate) use level::{Isa, dispatch};
 pub(crate) use lookup::{lookup_16, lookup_64};
@@ -40,4 +42,4 @@ pub(crate) use maths::*;
 pub(crate) use ops::*;
 pub(crate) use quads::load_quads;
 pub(crate) use squares::Squares;
-pub(crate) use transpose::{to_fields, to_records};
+pub(crate) use transpose::{to_fields, to_four_fields, to_records};

@@ -9,7 +9,6 @@ use std::arch::x86_64::*;
 
 #[cfg(target_arch = "x86_64")]
 use fearless_simd::Level;
-use fearless_simd::u32x4;
 
 use super::*;
 
@@ -42,7 +41,8 @@ pub(crate) fn load_quads<S: Simd, const ROWS: usize>(
             let [a, b, c, d] = each!(i in [0, 1, 2, 3] => {
                 let start = starts[i] as usize + index * stride;
                 // SAFETY: no place is past `last`.
-                u32x4::load_array(simd, unsafe { words.as_ptr().add(start).cast::<[u32; 4]>().read() })
+                let quad = unsafe { words.as_ptr().add(start).cast::<[u32; 4]>().read() };
+                u32x4::load_array(simd, quad)
             });
             row[group] = a.combine(b).combine(c.combine(d));
         }
@@ -73,11 +73,6 @@ fn transpose<S: Simd>(simd: S, groups: [u32x16<S>; 4]) -> [u32x16<S>; 4] {
             });
             each!(i in [0, 1, 2, 3] => vector(simd, [low[i], high[i]]))
         },
-        _ => {
-            let [a, b, c, d] = groups;
-            let (low, high) = (a.deinterleave(b), c.deinterleave(d));
-            let (even, odd) = (low.0.deinterleave(high.0), low.1.deinterleave(high.1));
-            [even.0, odd.0, even.1, odd.1]
-        }
+        _ => to_four_fields(groups),
     }
 }

@@ -48,25 +48,30 @@ impl<'a> Squares<'a> {
         let across: i16x32<S> = (across | across << 16).bitcast();
         match simd.level() {
             #[cfg(target_arch = "x86_64")]
-            // SAFETY: either level proves that the instructions exist, and no corner is past `last`.
+            // SAFETY: either level has the instructions, and no corner is past `last`.
             Level::Avx512(_) | Level::Avx2(_) => unsafe {
                 // The bytes `across - 128` and `-across`.
                 let weights: [__m256i; 2] = registers((across ^ 128) - (across << 8));
-                let [low, high] = each!(i in [0, 1] => mix_avx2(self.texels.as_ptr(), &corners.0[8 * i..], weights[i]));
+                let [low, high] = each!(i in [0, 1] => {
+                    mix_avx2(self.texels.as_ptr(), &corners.0[8 * i..], weights[i])
+                });
                 each!(row in [0, 1] => each!(half in [0, 1] => {
-                    i16x16::simd_from(simd, low[row][half]).combine(i16x16::simd_from(simd, high[row][half]))
+                    let (low, high) = (low[row][half], high[row][half]);
+                    i16x16::simd_from(simd, low).combine(i16x16::simd_from(simd, high))
                 }))
             },
             _ => each!(row in [0, ROW] => {
                 let mut pairs = [[0; 2]; LANES];
                 for (pair, &corner) in pairs.iter_mut().zip(&corners.0) {
+                    let place = corner as usize + row;
                     // SAFETY: no corner is past `last`.
-                    *pair = unsafe { self.texels.as_ptr().add(corner as usize + row).cast::<[u32; 2]>().read() };
+                    *pair = unsafe { self.texels.as_ptr().add(place).cast::<[u32; 2]>().read() };
                 }
                 let [low, high]: [Words; 2] = bytemuck::must_cast(pairs);
                 let (left, right) = low.load(simd).deinterleave(high.load(simd));
                 each!(shift in [0, 8] => {
-                    let [left, right]: [i16x32<S>; 2] = each!(side in [left, right] => (side >> shift & 0x00ff_00ff).bitcast());
+                    let [left, right]: [i16x32<S>; 2] =
+                        each!(side in [left, right] => (side >> shift & 0x00ff_00ff).bitcast());
                     (left - right) * across - (left << 7)
                 })
             }),
@@ -95,13 +100,15 @@ unsafe fn mix_avx2(texels: *const u32, corners: &[u32], weights: __m256i) -> [[_
         let [first, second] = each!(lanes in [[0, 1, 4, 5], [2, 3, 6, 7]] => {
             let [a, b, c, d] = each!(i in [0, 1, 2, 3] => {
                 // SAFETY: the pair is one row of a square.
-                _mm256_set1_epi64x(unsafe { squares[lanes[i]].add(row).cast::<i64>().read_unaligned() })
+                let pair = unsafe { squares[lanes[i]].add(row).cast::<i64>().read_unaligned() };
+                _mm256_set1_epi64x(pair)
             });
             let (low, high) = (_mm256_blend_epi32::<0xcc>(a, b), _mm256_blend_epi32::<0xcc>(c, d));
             _mm256_shuffle_epi8(_mm256_blend_epi32::<0xf0>(low, high), order)
         });
-        each!(channels in [_mm256_unpacklo_epi64(first, second), _mm256_unpackhi_epi64(first, second)] => {
-            _mm256_maddubs_epi16(channels, weights)
-        })
+        [
+            _mm256_maddubs_epi16(_mm256_unpacklo_epi64(first, second), weights),
+            _mm256_maddubs_epi16(_mm256_unpackhi_epi64(first, second), weights),
+        ]
     })
 }

@@ -46,9 +46,9 @@ proptest! {
     fn lookups_wrap_their_indices(table: [[u32; 16]; 4], indices: [u32; 16]) {
         on_every_level!(simd => {
             let (lines, vector) = (table.map(Words), u32x16::load_array(simd, indices));
-            assert_eq!(*lookup_16([&lines[0]], vector)[0], indices.map(|i| table[0][i as usize % 16]));
-            assert_eq!(*lookup_16([&lines[0]], vector & 7)[0], indices.map(|i| table[0][i as usize % 8]));
-            assert_eq!(*lookup_64(&lines, vector), indices.map(|i| table.as_flattened()[i as usize % 64]));
+            let expected = |length| indices.map(|i| table.as_flattened()[i as usize % length]);
+            assert_eq!(*lookup_16(&lines[0], vector), expected(16));
+            assert_eq!(*lookup_64(&lines, vector), expected(64));
         });
     }
 

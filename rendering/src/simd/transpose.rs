@@ -35,6 +35,14 @@ pub(crate) fn to_fields<S: Simd>(mut vectors: [u32x16<S>; 8]) -> [u32x16<S>; 8] 
     }
 }
 
+/// Likewise for records of 4 words.
+#[inline(always)]
+pub(crate) fn to_four_fields<S: Simd>([a, b, c, d]: [u32x16<S>; 4]) -> [u32x16<S>; 4] {
+    let (low, high) = (a.deinterleave(b), c.deinterleave(d));
+    let (even, odd) = (low.0.deinterleave(high.0), low.1.deinterleave(high.1));
+    [even.0, odd.0, even.1, odd.1]
+}
+
 /// The inverse of [`to_fields`].
 #[inline(always)]
 pub(crate) fn to_records<S: Simd>(mut vectors: [u32x16<S>; 8]) -> [u32x16<S>; 8] {
@@ -44,7 +52,9 @@ pub(crate) fn to_records<S: Simd>(mut vectors: [u32x16<S>; 8]) -> [u32x16<S>; 8]
         // SAFETY: the level proves that the instructions exist.
         Level::Avx2(_) => unsafe {
             let records = each!(half in [0, 1] => {
-                transpose_8x8(each!(i in [0, 1, 2, 3, 4, 5, 6, 7] => registers::<S, [__m256i; 2]>(vectors[i])[half]))
+                transpose_8x8(each!(i in [0, 1, 2, 3, 4, 5, 6, 7] => {
+                    registers::<S, [__m256i; 2]>(vectors[i])[half]
+                }))
             });
             let pairs: [[__m256i; 2]; 8] = must_cast(records);
             each!(i in [0, 1, 2, 3, 4, 5, 6, 7] => vector(simd, pairs[i]))

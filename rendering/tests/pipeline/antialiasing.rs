@@ -60,6 +60,40 @@ fn an_edge_covers_the_samples_that_lie_inside_it() {
 }
 
 #[test]
+fn multisamples_follow_the_fill_rule_on_triangles_of_any_size() {
+    let mut random = Random(2);
+    let look = Look { antialiasing: Antialiasing::Msaa4, background: [0; 4], ..Look::default() };
+    let reaches = [0.7, 3.0, 40.0, 20_000.0];
+    for reach in reaches.into_iter().flat_map(|x| reaches.map(|y| [x, y])).cycle().take(160) {
+        // On a grid of eighths, edges often pass exactly through samples.
+        let middle = [random.between(0.0, 300.0), random.between(0.0, 37.0)];
+        let mut eighths =
+            |axis: usize| ((middle[axis] + random.between(-1.0, 1.0) * reach[axis]) * 8.0) as i64;
+        let mut corners = [(); 3].map(|()| I64Vec2::new(eighths(0), eighths(1)));
+        let in_world = corners.map(|at| [at.x as f32 / 8.0, 37.0 - at.y as f32 / 8.0, -1.0]);
+        let list = list_of(pixel_camera(SIZE), [(soup(&[in_world]), flat([1.0; 4]))]);
+        let frame = draw(&DrawList { look: look.clone(), ..list }, SIZE);
+
+        if (corners[1] - corners[0]).perp_dot(corners[2] - corners[0]) < 0 {
+            corners.reverse();
+        }
+        let covers = |point: I64Vec2| {
+            (0..3).all(|from| {
+                let edge = corners[(from + 1) % 3] - corners[from];
+                let is_top_or_left = edge.y < 0 || (edge.y == 0 && edge.x > 0);
+                edge.perp_dot(point - corners[from]) + i64::from(is_top_or_left) > 0
+            })
+        };
+        for (index, color) in (0..).zip(colors(&frame)) {
+            let pixel = I64Vec2::new(index % 300, index / 300);
+            let samples = MULTISAMPLES.map(|it| pixel * 8 + (DVec2::from(it) * 8.0).as_i64vec2());
+            let covered = samples.into_iter().filter(|&sample| covers(sample)).count();
+            assert_eq!(color[3], [0, 64, 128, 191, 255][covered], "{corners:?} at {pixel}");
+        }
+    }
+}
+
+#[test]
 fn surfaces_that_cross_are_compared_at_each_sample() {
     // The slope is the nearer from 10.5 on, which is the middle of a pixel.
     let slope = soup(&[[[0.5, -99.0, -20.0], [20.5, -99.0, 0.0], [10.5, 99.0, -10.0]]]);

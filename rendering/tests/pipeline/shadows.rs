@@ -103,6 +103,21 @@ fn what_casts_no_shadow_casts_none() {
 }
 
 #[test]
+fn maps_are_fitted_to_what_is_seen_however_it_is_divided_into_chunks() {
+    let whole = card_and_wall(1.0, lights(1.0)[0], Material::default());
+    let objects: Vec<Object> = whole.objects().copied().collect();
+    let huge = Object::new(objects[1].part(), Affine3A::from_scale(Vec3::splat(9.0)));
+    let chunks = objects.into_iter().chain([huge.with_opacity(0.0)]).map(|object| {
+        let mut chunk = ObjectChunk::default();
+        chunk.push(&whole.parts, object);
+        chunk
+    });
+    let divided = DrawList { chunks: chunks.collect(), ..whole.clone() };
+    assert_eq!(divided.shadow_views(SIZE), whole.shadow_views(SIZE));
+    assert_eq!(colors(&draw(&divided, SIZE)), colors(&draw(&whole, SIZE)));
+}
+
+#[test]
 fn a_surface_does_not_shadow_itself() {
     let mut globe = ball(48, false, &mut Random(1));
     let direction = |index: u32| {

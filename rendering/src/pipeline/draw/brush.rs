@@ -2,10 +2,11 @@
 
 use super::{
     Canvas,
-    interpolate::{Interpolator, with_constant_needs, write_detail},
+    crowd::{Crowd, owners},
+    interpolate::{Interpolator, Owners, with_constant_needs, write_detail},
 };
 use crate::{
-    pipeline::{LANE_COLUMNS, REGION_STEPS, STEP_WIDTH, span_pack::Triangle},
+    pipeline::{REGION_STEPS, STEP_WIDTH},
     shading::{Fragment, MAX_FRAGMENTS, Needs},
     simd::*,
 };
@@ -13,12 +14,12 @@ use crate::{
 /// For each step of the region, the bit mask of the lanes that the current surface owns.
 type Coverage = [u16; REGION_STEPS];
 
-/// Interpolates triangles that have been set up, wherever they own a pixel.
+/// Interpolates the `triangles` that have been set up, wherever they own a pixel.
 #[simd]
 pub(super) fn interpolate<S: Simd, const N: usize>(
     simd: S,
     canvas: &mut Canvas<N>,
-    triangles: &[Triangle],
+    triangles: usize,
     needs: Needs,
     coverage: &mut Coverage,
 ) {
@@ -29,23 +30,31 @@ pub(super) fn interpolate<S: Simd, const N: usize>(
 fn interpolate_what<S: Simd, const N: usize>(
     simd: S,
     canvas: &mut Canvas<N>,
-    triangles: &[Triangle],
+    triangles: usize,
     needs: Needs,
     coverage: &mut Coverage,
 ) {
-    // As in the depth test, narrow triangles go first, with no branch to guess wrongly.
-    let narrow = triangles.iter().rfold(0, |bits, it| bits << 1 | u64::from(it.steps().len() <= 2));
-    for lane in set_bits(narrow) {
+    let crowd = Crowd::find(simd, canvas.fetcher.fetched, triangles);
+    for step in crowd.steps() {
+        let orders = canvas.region.samples(step)[0].order.load(simd);
+        let brush = Brush::new(simd, canvas, owners(canvas.fetcher.fetched, orders), needs);
+        brush.write(canvas, step, orders.simd_eq(brush.order), coverage);
+    }
+    // As in the depth test, narrow triangles have no branch to guess wrongly.
+    let [first, last] = each!(end in [0, 1] => canvas.fetcher.fetched.steps[end].load(simd));
+    let (alone, narrow) =
+        (first_lanes(triangles) & !crowd.lanes, (last - first).simd_lt(2).to_bitmask());
+    for lane in set_bits(alone & narrow) {
         let (brush, steps) =
-            (Brush::new(simd, canvas, &triangles[lane], lane, needs), triangles[lane].steps());
+            (Brush::new(simd, canvas, lane, needs), canvas.fetcher.fetched.steps(lane));
         for step in [steps.start, steps.end - 1] {
-            brush.write(canvas, step, brush.owned(canvas, step), coverage);
+            brush.write(canvas, step, owned(canvas, step, brush.order), coverage);
         }
     }
-    for lane in set_bits(first_lanes(triangles.len()) & !narrow) {
-        let brush = Brush::new(simd, canvas, &triangles[lane], lane, needs);
-        for step in triangles[lane].steps() {
-            let owned = brush.owned(canvas, step);
+    for lane in set_bits(alone & !narrow) {
+        let brush = Brush::new(simd, canvas, lane, needs);
+        for step in canvas.fetcher.fetched.steps(lane) {
+            let owned = owned(canvas, step, brush.order);
             if owned.any_true() {
                 brush.write(canvas, step, owned, coverage);
             }
@@ -53,37 +62,36 @@ fn interpolate_what<S: Simd, const N: usize>(
     }
 }
 
-/// Writes one triangle's attributes into the pixels that it owns.
-struct Brush<S: Simd> {
+#[inline(always)]
+fn owned<S: Simd, const N: usize>(
+    canvas: &Canvas<N>,
+    step: usize,
+    order: i32x16<S>,
+) -> mask32x16<S> {
+    canvas.region.samples(step)[0].order.load(order.simd).simd_eq(order)
+}
+
+/// Writes triangles' attributes into the pixels that they own.
+struct Brush<S: Simd, O> {
     interpolator: Interpolator<S>,
     order: i32x16<S>,
-    anchor: i32,
-    lane: usize,
+    /// The region's first step, counted from the anchor.
+    columns: f32x16<S>,
+    owners: O,
     needs: Needs,
 }
 
-impl<S: Simd> Brush<S> {
+impl<S: Simd, O: Owners<S>> Brush<S, O> {
     #[inline(always)]
-    fn new<const N: usize>(
-        simd: S,
-        canvas: &Canvas<N>,
-        triangle: &Triangle,
-        lane: usize,
-        needs: Needs,
-    ) -> Self {
-        let interpolator = Interpolator::new(simd, canvas.planes, lane, needs);
+    fn new<const N: usize>(simd: S, canvas: &Canvas<N>, owners: O, needs: Needs) -> Self {
+        let fetched = &canvas.fetcher.fetched;
         Self {
-            interpolator,
-            order: i32x16::splat(simd, triangle.order),
-            anchor: triangle.anchor() as i32,
-            lane,
+            interpolator: Interpolator::new(simd, canvas.planes, owners, needs),
+            order: owners.pick_word(simd, &fetched.order),
+            columns: fetched.columns(simd, owners, 0),
+            owners,
             needs,
         }
-    }
-
-    #[inline(always)]
-    fn owned<const N: usize>(&self, canvas: &Canvas<N>, step: usize) -> mask32x16<S> {
-        canvas.region.samples(step)[0].order.load(self.order.simd).simd_eq(self.order)
     }
 
     #[inline(always)]
@@ -95,14 +103,21 @@ impl<S: Simd> Brush<S> {
         coverage: &mut Coverage,
     ) {
         let (simd, Canvas { region, fetcher, planes, varyings, .. }) = (self.order.simd, canvas);
-        let column = LANE_COLUMNS.load(simd) + ((step * STEP_WIDTH) as i32 - self.anchor) as f32;
+        let column = self.columns + (step * STEP_WIDTH) as i32 as f32;
         coverage[step % REGION_STEPS] |= owned.to_bitmask() as u16;
         self.interpolator.write(column, Some(owned), &mut varyings.basic[step]);
         if self.needs.detail() {
-            write_detail(planes, self.lane, self.needs, column, owned, &mut varyings.details[step]);
+            write_detail(
+                planes,
+                self.owners,
+                self.needs,
+                column,
+                owned,
+                &mut varyings.details[step],
+            );
         }
         if let Some(ids) = region.object_ids.get_mut(step) {
-            ids.update(owned, u32x16::splat(simd, fetcher.fetched.objects[self.lane].id));
+            ids.update(owned, self.owners.pick_word(simd, &fetcher.fetched.object_id).bitcast());
         }
     }
 }
@@ -119,10 +134,8 @@ pub(super) fn shade_surface<S: Simd, const N: usize>(
     let mut fragments = [Fragment::default(); REGION_STEPS];
     let mut count = 0;
     for (quarter, lanes) in coverage.as_chunks().0.iter().enumerate() {
-        let mut steps = u16x32::load_array_ref(simd, lanes).simd_ne(0).to_bitmask();
-        while steps != 0 {
-            let step = (32 * quarter + steps.trailing_zeros() as usize) % REGION_STEPS;
-            steps &= steps - 1;
+        for step in ones(u16x32::load_array_ref(simd, lanes).simd_ne(0).to_bitmask()) {
+            let step = (32 * quarter + step) % REGION_STEPS;
             fragments[count % REGION_STEPS] =
                 Fragment { slot: step as u8, step: step as u8, lanes: coverage[step] };
             count += 1;

@@ -64,7 +64,8 @@ impl<const N: usize> CoarseDepth<N> {
         let [mut left, mut right] = each!(half in [0, LANES] => {
             let [a, b, c, d] = each!(quarter in [0, 4, 8, 12] => {
                 let [a, b, c, d] = each!(block in [0, 1, 2, 3] => {
-                    let [a, b, c, d] = each!(step in [0, 1, 2, 3] => blocks[half + quarter + block][step].depth.load(simd));
+                    let block = &blocks[half + quarter + block];
+                    let [a, b, c, d] = each!(step in [0, 1, 2, 3] => block[step].depth.load(simd));
                     a.min(b).min(c.min(d))
                 });
                 fold(fold(a, b), fold(c, d))

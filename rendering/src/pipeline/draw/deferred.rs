@@ -18,7 +18,8 @@ use crate::{
     draw_list::SurfaceAlpha,
     pipeline::{
         REGION_STEPS, Raster, TaskResult,
-        span_pack::{SpanPack, Spans, Triangle},
+        span_pack::{SpanPack, Spans},
+        triangle::{Triangle, Triangles},
     },
     shading::Needs,
     simd::*,
@@ -184,15 +185,11 @@ impl<'a> Deferred<'a> {
             needs.normal |= outputs.normals;
             let mut coverage = [0; REGION_STEPS];
             for indices in group.chunks(LANES) {
-                let mut triangles = [self.winners[0]; LANES];
-                for (triangle, &index) in triangles.iter_mut().zip(indices) {
-                    *triangle = self.winners[index as usize];
-                }
-                let triangles = &triangles[..indices.len()];
-                canvas.set_up(simd, triangles, needs);
+                let (count, winner) = (indices.len(), |lane| &self.winners[indices[lane] as usize]);
+                canvas.set_up(simd, &Triangles::load(simd, count, winner), needs);
                 match &mut gathering {
-                    Some(gathering) => gathering.gather(simd, canvas, triangles, needs),
-                    None => interpolate(simd, canvas, triangles, needs, &mut coverage),
+                    Some(gathering) => gathering.gather(simd, canvas, count, needs),
+                    None => interpolate(simd, canvas, count, needs, &mut coverage),
                 }
             }
             match &mut gathering {
@@ -204,8 +201,8 @@ impl<'a> Deferred<'a> {
     }
 }
 
-/// Takes the first surface that is left, from `line` on, and lists its winners in `members`. One scan
-/// for each surface costs less than a sort, and far less than shading that surface.
+/// Takes the first surface that is left, from `line` on, and lists its winners in `members`. One
+/// scan for each surface costs less than a sort, and far less than shading that surface.
 #[inline(always)]
 fn take_group<'m, S: Simd>(
     simd: S,

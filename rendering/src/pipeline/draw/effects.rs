@@ -2,7 +2,7 @@
 
 use super::{Canvas, multisample::write_sample};
 use crate::{
-    pipeline::{LANE_COLUMNS, LANE_ROWS, STEP_WIDTH},
+    pipeline::places_in,
     shading::{FLOAT_FRAGMENTS, Fragment},
     simd::*,
 };
@@ -20,8 +20,7 @@ pub(super) fn apply<S: Simd, const N: usize>(simd: S, canvas: &mut Canvas<N>) {
             let (slot, step) = (*spare_slots + index, first + index);
             *fragment = Fragment { slot: slot as u8, step: step as u8, lanes: u16::MAX };
             let varying = &mut varyings.basic[slot];
-            let place =
-                [LANE_COLUMNS.load(simd) + (step * STEP_WIDTH) as f32, LANE_ROWS.load(simd)];
+            let place = places_in(simd, step);
 
             store_all(&mut varying.coordinates.uv, raster.frame_uv(region.origin, place));
             varying.coordinates.footprint = Floats([per_pixel[0] * per_pixel[1]; LANES]);

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     draw_list::SurfaceAlpha,
-    pipeline::{STEP_WIDTH, TaskResult, span_pack::SpanPack},
+    pipeline::{STEP_WIDTH, TaskResult, span_pack::SpanPack, triangle::Triangles},
     shading::{Fragment, MAX_FRAGMENTS, Needs, Stroke},
     simd::*,
 };
@@ -62,11 +62,10 @@ impl<'a, const N: usize> Forward<'a, N> {
     ) {
         let blended = pack.alpha == SurfaceAlpha::BLEND;
         let open = canvas.region.admit(simd, pack).lanes;
-        let mut listed = [0; LANES];
-        let (mut triangles, mut surfaces) = ([pack.spans[0].triangle; LANES], [0; LANES]);
+        let (mut listed, mut surfaces) = ([0; LANES], [0; LANES]);
         for (place, index) in set_bits(open).enumerate().take(LANES) {
-            (listed[place], triangles[place]) = (index, pack.spans[index].triangle);
-            surfaces[place] = canvas.fetcher.announce(&triangles[place]);
+            listed[place] = index;
+            surfaces[place] = canvas.fetcher.announce(&pack.spans[index].triangle);
         }
 
         let (mut first, mut winners) = (0, 0);
@@ -76,11 +75,14 @@ impl<'a, const N: usize> Forward<'a, N> {
             self.set_kind(simd, canvas, Kind { alpha: pack.alpha, surface, ..self.kind });
             let painter = &mut canvas.painter;
             let needs = if blended { painter.bind(surface) } else { painter.bind_alpha(surface) };
-            canvas.set_up(simd, &triangles[lanes.clone()], needs);
+            let triangle = |lane: usize| &pack.spans[listed[lanes.start + lane]].triangle;
+            canvas.set_up(simd, &Triangles::load(simd, lanes.len(), triangle), needs);
             for (lane, &index) in listed[lanes].iter().enumerate() {
-                let opacity = canvas.fetcher.fetched.objects[lane].opacity;
+                let opacity = canvas.fetcher.fetched.opacity.0[lane];
                 self.set_kind(simd, canvas, Kind { opacity, ..self.kind });
-                let queued = with_constant_needs!(needs => self.queue(simd, canvas, (pack, index), lane, needs));
+                let queued = with_constant_needs!(needs => {
+                    self.queue(simd, canvas, (pack, index), lane, needs)
+                });
                 if !blended {
                     deferred.remember(&pack.spans[index].triangle, queued);
                     winners += u32::from(queued);
@@ -113,7 +115,7 @@ impl<'a, const N: usize> Forward<'a, N> {
         let triangle = &pack.spans[index].triangle;
         let mut walk = canvas.region.walk(simd, pack, index);
         let interpolator = Interpolator::new(simd, canvas.planes, lane, needs);
-        let mut column = interpolator.first_column(triangle);
+        let mut column = canvas.fetcher.fetched.columns(simd, lane, walk.steps.start);
         let mut any = false;
         while !walk.steps.is_empty() {
             let Canvas { region, planes, varyings, spare_slots, .. } = &mut *canvas;

@@ -1,8 +1,8 @@
-//! One triangle's attributes at the pixels of a step.
+//! Triangles' attributes at the pixels of a step.
 
 use super::planes::{Plane, Planes, UvPlanes};
 use crate::{
-    pipeline::{LANE_COLUMNS, LANE_ROWS, STEP_WIDTH, span_pack::Triangle},
+    pipeline::LANE_ROWS,
     shading::{Coordinates, Detail, Fractions, Needs, Varying},
     simd::*,
 };
@@ -24,6 +24,32 @@ macro_rules! with_constant_needs {
 }
 pub(super) use with_constant_needs;
 
+/// Which of 16 triangles each pixel takes its attributes from.
+pub(super) trait Owners<S: Simd>: Copy {
+    /// The owner's lane of `values`, in each pixel.
+    fn pick(self, simd: S, values: &Floats) -> f32x16<S>;
+
+    #[inline(always)]
+    fn pick_word(self, simd: S, values: &impl bytemuck::Pod) -> i32x16<S> {
+        self.pick(simd, bytemuck::cast_ref(values)).bitcast()
+    }
+}
+
+/// One for them all.
+impl<S: Simd> Owners<S> for usize {
+    #[inline(always)]
+    fn pick(self, simd: S, values: &Floats) -> f32x16<S> {
+        values.splat(simd, self)
+    }
+}
+
+impl<S: Simd> Owners<S> for u32x16<S> {
+    #[inline(always)]
+    fn pick(self, _: S, values: &Floats) -> f32x16<S> {
+        lookup_16(bytemuck::must_cast_ref(values), self).bitcast()
+    }
+}
+
 /// One plane along the eight rows of the band.
 #[derive(Clone, Copy)]
 struct Ramp<S: Simd> {
@@ -33,9 +59,9 @@ struct Ramp<S: Simd> {
 
 impl<S: Simd> Ramp<S> {
     #[inline(always)]
-    fn new(simd: S, plane: &Plane, lane: usize) -> Self {
+    fn new(simd: S, plane: &Plane, owners: impl Owners<S>) -> Self {
         let [per_column, per_row, value] =
-            each!(term in [0, 1, 2] => plane[term].splat(simd, lane));
+            each!(term in [0, 1, 2] => owners.pick(simd, &plane[term]));
         Self { per_column, at_anchor: LANE_ROWS.load(simd).fma(per_row, value) }
     }
 
@@ -55,13 +81,13 @@ struct UvRamps<S: Simd> {
 
 impl<S: Simd> UvRamps<S> {
     #[inline(always)]
-    fn new(simd: S, planes: &UvPlanes, lane: usize) -> Self {
+    fn new(simd: S, planes: &UvPlanes, owners: impl Owners<S>) -> Self {
         let [across, footprint_down] = each!(way in [0, 1] => {
-            each!(term in [0, 1, 2] => planes.footprint[way][term].splat(simd, lane))
+            each!(term in [0, 1, 2] => owners.pick(simd, &planes.footprint[way][term]))
         });
         Self {
-            uv: each!(axis in [0, 1] => Ramp::new(simd, &planes.uv[axis], lane)),
-            first: each!(axis in [0, 1] => planes.first[axis].splat(simd, lane)),
+            uv: each!(axis in [0, 1] => Ramp::new(simd, &planes.uv[axis], owners)),
+            first: each!(axis in [0, 1] => owners.pick(simd, &planes.first[axis])),
             footprint_across: quadratic(across, LANE_ROWS.load(simd)),
             footprint_down,
         }
@@ -97,22 +123,14 @@ pub(super) struct Interpolator<S: Simd> {
 
 impl<S: Simd> Interpolator<S> {
     #[inline(always)]
-    pub fn new(simd: S, planes: &Planes, lane: usize, needs: Needs) -> Self {
+    pub fn new(simd: S, planes: &Planes, owners: impl Owners<S>, needs: Needs) -> Self {
         Self {
             needs,
-            weight: Ramp::new(simd, &planes.weight, lane),
-            uv: UvRamps::new(simd, &planes.uvs[0], lane),
-            normal: each!(axis in [0, 1, 2] => Ramp::new(simd, &planes.normal[axis], lane)),
-            color: each!(channel in [0, 1, 2, 3] => Ramp::new(simd, &planes.color[channel], lane)),
+            weight: Ramp::new(simd, &planes.weight, owners),
+            uv: UvRamps::new(simd, &planes.uvs[0], owners),
+            normal: each!(axis in [0, 1, 2] => Ramp::new(simd, &planes.normal[axis], owners)),
+            color: each!(i in [0, 1, 2, 3] => Ramp::new(simd, &planes.color[i], owners)),
         }
-    }
-
-    /// The columns of the triangle's first step, counted from its anchor.
-    #[inline(always)]
-    pub fn first_column(&self, triangle: &Triangle) -> f32x16<S> {
-        let columns = LANE_COLUMNS.load(self.weight.per_column.simd);
-        let offset = triangle.steps().start * STEP_WIDTH - triangle.anchor();
-        if offset == 0 { columns } else { columns + offset as f32 }
     }
 
     /// Writes the attributes at `column` into some lanes of `varying`, or into all of them.
@@ -143,7 +161,7 @@ impl<S: Simd> Interpolator<S> {
 #[inline(always)]
 pub(super) fn write_detail<S: Simd>(
     planes: &Planes,
-    lane: usize,
+    owners: impl Owners<S>,
     needs: Needs,
     column: f32x16<S>,
     lanes: mask32x16<S>,
@@ -151,15 +169,15 @@ pub(super) fn write_detail<S: Simd>(
 ) {
     let simd = column.simd;
     if needs.second_uv {
-        let correction = 1.0 / Ramp::new(simd, &planes.weight, lane).at(column);
-        let ramps = UvRamps::new(simd, &planes.uvs[1], lane);
+        let correction = 1.0 / Ramp::new(simd, &planes.weight, owners).at(column);
+        let ramps = UvRamps::new(simd, &planes.uvs[1], owners);
         ramps.write(column, correction, Some(lanes), &mut detail.second);
     }
     if needs.tangent.is_some() {
         for (stored, axis) in detail.tangent_axis.iter_mut().zip(&planes.tangents.axis) {
-            stored.update(lanes, axis.splat(simd, lane));
+            stored.update(lanes, owners.pick(simd, axis));
         }
-        detail.handedness.update(lanes, planes.tangents.handedness.splat(simd, lane));
+        detail.handedness.update(lanes, owners.pick(simd, &planes.tangents.handedness));
     }
 }
 

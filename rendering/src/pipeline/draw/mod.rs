@@ -7,6 +7,7 @@
 
 mod brush;
 mod coarse_depth;
+mod crowd;
 mod deferred;
 mod destination;
 mod effects;
@@ -38,8 +39,9 @@ use region::Region;
 use super::{
     BAND_ROWS, TaskResult, View,
     polygon_pack::Batches,
-    span_pack::{SpanBuffer, SpanPack, Triangle},
+    span_pack::{SpanBuffer, SpanPack},
     stripe::Stripe,
+    triangle::Triangles,
 };
 use crate::{
     Outputs, Parts,
@@ -96,9 +98,9 @@ impl<'a, const N: usize> Canvas<'a, N> {
         })
     }
 
-    /// Readies up to 16 triangles for interpolation, one to a lane.
+    /// Readies triangles for interpolation.
     #[inline(always)]
-    fn set_up<S: Simd>(&mut self, simd: S, triangles: &[Triangle], needs: Needs) {
+    fn set_up<S: Simd>(&mut self, simd: S, triangles: &Triangles<S>, needs: Needs) {
         self.fetcher.fetch(simd, triangles, needs);
         self.planes.build(simd, self.fetcher.fetched, needs, self.view, self.region.origin);
     }

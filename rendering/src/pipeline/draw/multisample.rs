@@ -2,14 +2,14 @@
 //!
 //! A step along an edge belongs to several triangles at once, so it cannot hold its own attributes.
 //! Instead each triangle's part of a step goes into the first vector that has those lanes free. No
-//! lane moves, so this costs no permute, and the two sides of an edge mostly fill each other's gaps.
+//! lane moves, so this costs no permute, and the two sides of an edge fill each other's gaps.
 
 use super::{
     Canvas,
-    interpolate::{Interpolator, with_constant_needs, write_detail},
+    interpolate::{Interpolator, Owners, with_constant_needs, write_detail},
 };
 use crate::{
-    pipeline::{LANE_COLUMNS, LANE_ROWS, SAMPLES, STEP_WIDTH, span_pack::Triangle},
+    pipeline::{SAMPLES, STEP_WIDTH, places_in},
     shading::{Detail, Fragment, MAX_FRAGMENTS, Needs, Stroke, Varying},
     simd::*,
 };
@@ -31,13 +31,13 @@ impl Default for Gathering {
 }
 
 impl Gathering {
-    /// Interpolates triangles that have been set up, wherever they own a sample.
+    /// Interpolates the `triangles` that have been set up, wherever they own a sample.
     #[simd]
     pub fn gather<S: Simd, const N: usize>(
         &mut self,
         simd: S,
         canvas: &mut Canvas<N>,
-        triangles: &[Triangle],
+        triangles: usize,
         needs: Needs,
     ) {
         with_constant_needs!(needs => self.gather_what(simd, canvas, triangles, needs));
@@ -48,15 +48,16 @@ impl Gathering {
         &mut self,
         simd: S,
         canvas: &mut Canvas<N>,
-        triangles: &[Triangle],
+        triangles: usize,
         needs: Needs,
     ) {
         let (mut used, mut count) = (u16x32::load_array_ref(simd, &self.used), self.count);
-        for (lane, triangle) in triangles.iter().enumerate() {
+        for lane in 0..triangles {
             let interpolator = Interpolator::new(simd, canvas.planes, lane, needs);
-            let order = i32x16::splat(simd, triangle.order);
-            let mut column = interpolator.first_column(triangle);
-            for step in triangle.steps() {
+            let fetched = &canvas.fetcher.fetched;
+            let (order, steps) = (lane.pick_word(simd, &fetched.order), fetched.steps(lane));
+            let mut column = fetched.columns(simd, lane, steps.start);
+            for step in steps {
                 let mut samples = [mask32x16::splat(simd, false); N];
                 for (owned, nearest) in samples.iter_mut().zip(canvas.region.samples(step)) {
                     *owned = nearest.order.load(simd).simd_eq(order);
@@ -150,7 +151,7 @@ pub(super) fn write_sample<S: Simd, const N: usize>(
     detail: &mut Detail,
 ) {
     let simd = depths[0].simd;
-    let centre = [LANE_COLUMNS.load(simd) + (step * STEP_WIDTH) as f32, LANE_ROWS.load(simd)];
+    let centre = places_in(simd, step);
     let mut depth = varying.depth.load(simd);
     let mut place = each!(axis in [0, 1] => detail.sample[axis].load(simd));
     for sample in (0..N).rev() {

@@ -98,7 +98,9 @@ impl<'a> Writer<'a> {
         let (layout, band) = match outlet {
             Outlet::Frame(layout, band) => (layout, band),
             Outlet::ShadowMap(band) => {
-                transpose_into!(rows, region.steps, step => region.nearest[step].depth.load(simd).bitcast());
+                transpose_into!(rows, region.steps, step => {
+                    region.nearest[step].depth.load(simd).bitcast()
+                });
                 return sender.send_all(band, Layer::Depth, rows, 4);
             }
             Outlet::Blocks(blocks) => {
@@ -110,7 +112,9 @@ impl<'a> Writer<'a> {
         let zero = u32x16::splat(simd, 0);
         if layout.outputs.color {
             if raster.factor == 1 {
-                transpose_into!(rows, region.steps, step => encode(colors[step].load(simd), layout.format));
+                transpose_into!(rows, region.steps, step => {
+                    encode(colors[step].load(simd), layout.format)
+                });
             } else {
                 transpose_into!(rows, region.steps, step => colors[step].load(simd));
                 match raster.factor {
@@ -162,9 +166,8 @@ fn write_normals<S: Simd, const N: usize>(
     let staging = &mut staging.as_chunks_mut::<3>().0.as_chunks_mut::<REGION_WIDTH>().0[..2];
     for top in (0..sender.height).step_by(2) {
         for step in 0..region.steps {
-            let [x, y, z] =
-                each!(axis in [0, 1, 2] => varyings.basic[step].normal[axis].load(simd));
-            let shrink = 1.0 / x.fma(x, y.fma(y, z * z)).sqrt();
+            let normal @ [x, y, z] = load_triple(simd, &varyings.basic[step].normal);
+            let shrink = 1.0 / dot(normal, normal).sqrt();
             let valid = covered(simd, region, step) & shrink.is_normal();
             let unit =
                 each!(value in [x, y, z] => valid.select(value * shrink, f32x16::splat(simd, 0.0)));

@@ -8,13 +8,13 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{fetch::Fetched, tangents::Tangents};
 use crate::{
-    pipeline::{View, polygon_pack::Mapping, span_pack::Triangle},
+    pipeline::{View, polygon_pack::Mapping, triangle::Triangle},
     shading::Needs,
     simd::*,
 };
 
 /// A function of the pixel in each lane: its slope per column and per row, and its value in the
-/// top row of the triangle's [anchor](Triangle::anchor) column.
+/// top row of the triangle's [anchor](crate::pipeline::triangle::Triangles::anchors) column.
 pub(super) type Plane = [Floats; 3];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -86,16 +86,13 @@ impl Planes {
         if needs.normal {
             crate::mesh::fill_in_flat_normals(&mut corners);
         }
-        let left =
-            fetched.anchor.load(simd).to_float::<f32x16<S>>() + (origin[0] as f32 - view.centre[0]);
+        let left = fetched.anchor.load(simd) + (origin[0] as f32 - view.centre[0]);
         let top = f32x16::splat(simd, origin[1] as f32 - view.centre[1]);
         let weights = corner_weights(mapping, &corners, [left, top]);
 
         let weight =
             each!(term in [0, 1, 2] => weights[0][term] + weights[1][term] + weights[2][term]);
-        for (stored, term) in self.weight.iter_mut().zip(weight) {
-            stored.store(term);
-        }
+        store_all(&mut self.weight, weight);
         let uvs = each!(axis in [6, 7] => each!(corner in [0, 1, 2] => corners[corner][axis]));
         if needs.uv {
             self.uvs[0].build(uvs, &weights, weight, &mapping.texture_size);
@@ -103,7 +100,7 @@ impl Planes {
         if needs.normal {
             let flip = fetched.flags.load(simd) & Triangle::BACK;
             for axis in 0..3 {
-                let [x, y, z]: [f32x16<S>; 3] = each!(column in [0, 1, 2] => {
+                let [x, y, z]: Triple<S> = each!(column in [0, 1, 2] => {
                     (mapping.to_world[axis][column].load(simd).to_bits() ^ flip).bitcast()
                 });
                 let values = each!(corner in [&corners[0], &corners[1], &corners[2]] => {
@@ -152,11 +149,12 @@ fn corner_weights<S: Simd>(
     mapping: &Mapping<Floats>,
     corners: &[[f32x16<S>; 8]; 3],
     anchor: [f32x16<S>; 2],
-) -> [[f32x16<S>; 3]; 3] {
+) -> [Triple<S>; 3] {
     let simd = anchor[0].simd;
     let [a, b, c] = each!(corner in [&corners[0], &corners[1], &corners[2]] => {
         let [x, y, w] = each!(form in [0, 1, 2] => {
-            let [a, b, c, constant] = each!(term in [0, 1, 2, 3] => mapping.to_screen[form][term].load(simd));
+            let terms = &mapping.to_screen[form];
+            let [a, b, c, constant] = each!(term in [0, 1, 2, 3] => terms[term].load(simd));
             corner[0].fma(a, corner[1].fma(b, corner[2].fma(c, constant)))
         });
         [(-anchor[0]).fma(w, x), (-anchor[1]).fma(w, y), w]
@@ -187,14 +185,15 @@ fn stroke_weights<S: Simd>(a: Triple<S>, b: Triple<S>) -> [Triple<S>; 3] {
     let [x, y] = each!(axis in [0, 1] => b[axis] * a[2] - a[axis] * b[2]);
     let length = x.abs() + y.abs();
     let (is_line, aside) = (length.is_normal(), [-y / length, x / length, zero]);
-    let [first, second] = each!((line, point) in [(cross(b, aside), zero + 1.0), (cross(aside, a), zero)] => {
-      each!((term, point) in [(0, zero), (1, zero), (2, point)] => is_line.select(line[term], point))
+    let (line, point) = ([cross(b, aside), cross(aside, a)], [[zero, zero, zero + 1.0], [zero; 3]]);
+    let [first, second] = each!(end in [0, 1] => {
+        each!(term in [0, 1, 2] => is_line.select(line[end][term], point[end][term]))
     });
     [first, second, [zero; 3]]
 }
 
 #[inline(always)]
-fn set_plane<S: Simd>(plane: &mut Plane, weights: &[[f32x16<S>; 3]; 3], [a, b, c]: [f32x16<S>; 3]) {
+fn set_plane<S: Simd>(plane: &mut Plane, weights: &[Triple<S>; 3], [a, b, c]: Triple<S>) {
     for (term, out) in plane.iter_mut().enumerate() {
         out.store(a.fma(weights[0][term], b.fma(weights[1][term], c * weights[2][term])));
     }

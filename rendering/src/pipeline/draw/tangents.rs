@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::fetch::Fetched;
-use crate::{pipeline::span_pack::Triangle, simd::*};
+use crate::{pipeline::triangle::Triangle, simd::*};
 
 /// See [`Detail`](crate::shading::Detail).
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -6,10 +6,7 @@
 
 use super::{coarse_depth::InSight, region::Region};
 use crate::{
-    pipeline::{
-        REGION_STEPS,
-        span_pack::{SpanPack, Triangle},
-    },
+    pipeline::{REGION_STEPS, span_pack::SpanPack, triangle::Triangle},
     simd::*,
 };
 
@@ -67,8 +64,8 @@ fn draw<S: Simd, const N: usize, const STEPS: usize>(
                 let nearer = lanes & ours.simd_gt(held);
                 let lead: u32x16<S> = (ours - held).bitcast();
                 least_lead = lanes.select(least_lead.min(lead), least_lead);
-                // The next triangle often needs this depth at once, and a maximum has it sooner than a mask.
                 if N == 1 {
+                    // The next triangle often needs this at once, and a maximum has it sooner.
                     nearest.depth.store(lanes.select(held.max(ours), held));
                 } else {
                     nearest.depth.update(nearer, ours);

@@ -128,12 +128,15 @@ impl Filter<'_> {
         let per_least_w = 1.0 / at_least(w * (1.0 - ROUNDING) - boxes.spread(w_gradient), 0.0);
         let per_w = 1.0 / w;
         let [across, down] = each!((axis, form) in [(0, Form::X), (1, Form::Y)] => {
-            let (middle, gradient) = (forms.at(form, boxes.centre) * per_w, placement.gradient(simd, form));
+            let middle = forms.at(form, boxes.centre) * per_w;
+            let gradient = placement.gradient(simd, form);
             // Measured about the line of sight through the centre, which keeps it tight.
             let sideways = each!(i in [0, 1, 2] => middle.fms(w_gradient[i], gradient[i]));
             let reach = boxes.spread(sideways).fma(per_least_w, 1.0 + placement.margin);
-            let (middle, last) = (middle + self.view.centre[axis], (self.view.raster.size[axis] - 1) as f32);
-            [at_most(at_least(middle - reach, 0.0), last), at_least(at_most(middle + reach, last), 0.0)]
+            let middle = middle + self.view.centre[axis];
+            let (low, high) = (middle - reach, middle + reach);
+            let last = (self.view.raster.size[axis] - 1) as f32;
+            [at_most(at_least(low, 0.0), last), at_least(at_most(high, last), 0.0)]
         });
         let d = forms.at(Form::D, boxes.centre) + boxes.spread(placement.gradient(simd, Form::D));
         let d = d + (d.abs() + forms.coefficients(Form::D)[3].abs()) * ROUNDING;
@@ -151,7 +154,9 @@ impl Filter<'_> {
         if self.cells.is_empty() {
             return false;
         }
-        let [[left, right], [top, bottom]] = each!(ends in [&extents.cells[0], &extents.cells[1]] => [ends[0][lane] as usize, ends[1][lane] as usize]);
+        let [[left, right], [top, bottom]] = each!(axis in [0, 1] => {
+            each!(end in [0, 1] => extents.cells[axis][end][lane] as usize)
+        });
         for line in left / LANES..right / LANES + 1 {
             let columns = lanes_within(left..right + 1, line);
             for row in top..bottom + 1 {

@@ -4,10 +4,11 @@
 //! every triangle is sure to be wider on screen than snapping and rounding can undo. The picture is
 //! then the same as if each had been tested.
 
-use glam::{DMat3, Vec4};
+use glam::Vec4;
 
 use super::{
     Boxes, Placement,
+    placement::adjugate,
     project::{GUARD_BAND, SUBPIXELS},
 };
 use crate::{mesh::Cone, pipeline::view::Form, simd::*};
@@ -36,7 +37,7 @@ impl Facing {
         let screen_slope = (a.length_squared() + b.length_squared()).sqrt();
         // Dividing by the slope here keeps every later product within range.
         let scale = if mirrored { -1.0 } else { 1.0 } / screen_slope;
-        let adjugate = DMat3::from_cols(b.cross(c), c.cross(a), a.cross(b)) * scale;
+        let adjugate = adjugate([a, b, c]) * scale;
         Self {
             spread: a.dot(adjugate.x_axis) as f32,
             sight: (adjugate * glam::dvec3(x.w, y.w, w.w)).as_vec3().into(),
@@ -56,7 +57,7 @@ impl Facing {
         let (simd, forms) = (boxes.centre[0].simd, &placement.forms);
         let sight =
             each!(axis in [0, 1, 2] => boxes.centre[axis].fma(self.spread, self.sight[axis]));
-        let along = dot(sight, each!(axis in [0, 1, 2] => cones.axis[axis].load(simd)));
+        let along = dot(sight, load_triple(simd, &cones.axis));
         let squared = dot(sight, sight);
         let aside = (squared.fma(1.000_01, -(along * along))).sqrt();
         let least_facing = along * cones.cosine.load(simd)

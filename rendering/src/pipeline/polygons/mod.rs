@@ -13,18 +13,19 @@ mod select;
 mod strokes;
 mod subject;
 mod triangle_list;
+mod writer;
 
 use std::ops::Range;
 
 use cerium_taskmanager::spe_sim::{Ea, Inbox, Spe};
 use facing::Facing;
-pub(crate) use packer::Output;
 use packer::Packer;
 pub(crate) use placement::{Boxes, Placement};
 pub(crate) use project::GUARD_BAND;
 use strokes::Pen;
 pub(crate) use subject::Subject;
 use subject::Treatment;
+pub(crate) use writer::Output;
 
 use super::{
     TaskResult, View,
@@ -86,7 +87,7 @@ pub(crate) fn run<S: Simd>(simd: S, spe: &Spe, input: Input, output: Output) -> 
             index += 1;
         }
     }
-    task.packer.finish(task.filter.hidden_triangles());
+    task.packer.writer.finish(task.filter.hidden_triangles());
     Ok(())
 }
 
@@ -125,7 +126,7 @@ impl Task<'_> {
         let mine = share_of_clusters(blocks.len() * LANES);
         if self.filter.keeps_object(simd, &placement, part, treatment.alpha, mine.start == 0) {
             let mirrored =
-                self.packer.begin_object(object, part, &placement, treatment, first_order);
+                self.packer.writer.begin_object(object, part, &placement, treatment, first_order);
             let has_cones = self.culling
                 && !treatment.two_sided
                 && part.triangle_count as usize >= Cone::WORTHWHILE_TRIANGLES;
@@ -170,7 +171,7 @@ impl Task<'_> {
                 }
                 let cluster = &block.clusters[lane];
                 let lines = self.line_inbox.get(lines.slice(cluster.lines()));
-                self.packer.set_distance(distances[lane]);
+                self.packer.writer.set_distance(distances[lane]);
                 match pen {
                     None => self.packer.pack_triangles(simd, placement, cluster, lines),
                     Some(pen) => self.packer.pack_strokes(simd, placement, pen, cluster, lines),

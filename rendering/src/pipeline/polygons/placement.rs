@@ -17,25 +17,22 @@ use crate::{
 
 /// Sixteen boxes in an object's space.
 pub(crate) struct Boxes<S: Simd> {
-    pub centre: [f32x16<S>; 3],
-    pub reach: [f32x16<S>; 3],
+    pub centre: Triple<S>,
+    pub reach: Triple<S>,
 }
 
 impl<S: Simd> Boxes<S> {
     #[inline(always)]
     pub fn of_block(simd: S, block: &ClusterBlock) -> Self {
         Self {
-            centre: each!(axis in [0, 1, 2] => block.extents.centre[axis].load(simd)),
-            reach: each!(axis in [0, 1, 2] => block.extents.reach[axis].load(simd)),
+            centre: load_triple(simd, &block.extents.centre),
+            reach: load_triple(simd, &block.extents.reach),
         }
     }
 
     #[inline(always)]
     pub fn splat(simd: S, centre: [f32; 3], reach: [f32; 3]) -> Self {
-        Self {
-            centre: each!(axis in [0, 1, 2] => f32x16::splat(simd, centre[axis])),
-            reach: each!(axis in [0, 1, 2] => f32x16::splat(simd, reach[axis])),
-        }
+        Self { centre: splat_triple(simd, centre), reach: splat_triple(simd, reach) }
     }
 
     #[inline(always)]
@@ -45,7 +42,7 @@ impl<S: Simd> Boxes<S> {
 
     /// How far a linear function with these coefficients strays from its value at the centre.
     #[inline(always)]
-    pub fn spread(&self, [a, b, c]: [f32x16<S>; 3]) -> f32x16<S> {
+    pub fn spread(&self, [a, b, c]: Triple<S>) -> f32x16<S> {
         let [x, y, z] = self.reach;
         x.fma(a.abs(), y.fma(b.abs(), z * c.abs()))
     }
@@ -94,7 +91,7 @@ impl Placement {
 
     /// One form's coefficients of x, y and z, in every lane.
     #[inline(always)]
-    pub fn gradient<S: Simd>(&self, simd: S, form: Form) -> [f32x16<S>; 3] {
+    pub fn gradient<S: Simd>(&self, simd: S, form: Form) -> Triple<S> {
         each!(axis in [0, 1, 2] => self.forms.0[axis].splat(simd, form as usize))
     }
 
@@ -134,12 +131,18 @@ fn may_be_positive<S: Simd>(
     !constant.abs().fma(4e-6, middle + spread).simd_lt(0.0)
 }
 
+/// The inverse of the matrix with these rows, times its determinant.
+#[inline]
+pub(super) fn adjugate([a, b, c]: [DVec3; 3]) -> DMat3 {
+    DMat3::from_cols(b.cross(c), c.cross(a), a.cross(b))
+}
+
 /// The rows of the matrix that takes an object's normals to world space, at no particular scale,
 /// and whether the object is mirrored.
 #[inline]
 pub(super) fn normal_rows(object: &Object) -> ([[f32; 3]; 3], bool) {
     let [a, b, c] = object.rows.map(|[x, y, z, _]| DVec3::new(x.into(), y.into(), z.into()));
-    let cofactors = DMat3::from_cols(b.cross(c), c.cross(a), a.cross(b));
+    let cofactors = adjugate([a, b, c]);
     let mirrored = a.dot(cofactors.x_axis) < 0.0;
     let size = cofactors.x_axis.abs().max(cofactors.y_axis.abs()).max(cofactors.z_axis.abs());
     let scale = if mirrored { -1.0 } else { 1.0 } / size.element_sum();

@@ -37,11 +37,14 @@ fn misses_centres<S: Simd>(
     first: [f32x16<S>; 2],
     area: f32x16<S>,
 ) -> mask32x16<S> {
-    let [x, y] = each!((values, origin) in [(x, first[0]), (y, first[1])] => each!(i in [0, 1, 2] => values[i] - origin));
+    let [x, y] = each!((values, origin) in [(x, first[0]), (y, first[1])] => {
+        each!(corner in [0, 1, 2] => values[corner] - origin)
+    });
     let sign = area.to_bits() & 1 << 31;
     let [a, b, c] = each!((from, to) in [(0, 1), (1, 2), (2, 0)] => {
         let terms = [x[from].fms(y[to], x[to] * y[from]), y[from] - y[to], x[to] - x[from]];
-        let [inside, across, down]: [f32x16<S>; 3] = each!(i in [0, 1, 2] => (terms[i].to_bits() ^ sign).bitcast());
+        let [inside, across, down]: Triple<S> =
+            each!(i in [0, 1, 2] => (terms[i].to_bits() ^ sign).bitcast());
         [inside, inside + across, inside + down, inside + across + down]
     });
     let [p, q, r, s] = each!(centre in [0, 1, 2, 3] => a[centre].min(b[centre]).min(c[centre]));

@@ -89,7 +89,8 @@ impl Pen {
             each!(axis in [0, 1, 2] => group.screen[axis * stride + line].load(simd).bitcast())
         });
         let [first, second] = each!(end in [ends[0], ends[1]] => {
-            (end[0] - view.centre[0]).abs().simd_le(REACH) & (end[1] - view.centre[1]).abs().simd_le(REACH)
+            let [x, y] = each!(axis in [0, 1] => (end[axis] - view.centre[axis]).abs());
+            x.simd_le(REACH) & y.simd_le(REACH)
         });
         let mut drawn = (first & second).to_bitmask() & first_lanes(group.count);
 
@@ -146,7 +147,9 @@ fn clip<S: Simd>(
     lanes: u64,
     ends: &mut [[f32x16<S>; 3]; 2],
 ) -> u64 {
-    let values = each!(end in [0, 1] => homogeneous(simd, placement, group.positions, group.first_line + end));
+    let values = each!(end in [0, 1] => {
+        homogeneous(simd, placement, group.positions, group.first_line + end)
+    });
     let (mut clipped, mut kept) = ([[Floats::default(); 3]; 2], 0);
     for lane in set_bits(lanes) {
         let segment = values.each_ref().map(|end| ClipVertex {

@@ -3,13 +3,14 @@
 use glam::{Mat3A, Vec3, Vec4};
 
 use crate::{
-    Bounds, DrawList, Light, LightKind,
+    Bounds, Light, LightKind, Object, ObjectChunk, Parts,
     pipeline::{Form, View},
 };
 
 /// Within a large object, detail is looked for down to this part of its size.
 const DETAIL: f32 = 0.02;
 
+#[derive(Clone, Copy)]
 pub(super) struct Extent {
     /// Around all that can cast or receive a shadow, and around those that are in view.
     pub all: Bounds,
@@ -21,35 +22,55 @@ pub(super) struct Extent {
 }
 
 impl Extent {
-    /// Nothing if no object is in view.
-    pub fn of(list: &DrawList, view: &View) -> Option<Self> {
-        let nowhere = Bounds { min: Vec3::MAX, max: Vec3::MIN };
-        let (mut all, mut seen) = (nowhere, nowhere);
-        let (mut least, mut most, mut nearest_detail) = (f32::MAX, f32::MIN, f32::MAX);
-        let forward = view.steps[2];
-        for object in list.objects() {
-            let (part, transform) = (&list.parts.table[object.part.index()], object.transform());
+    const NOWHERE: Bounds = Bounds { min: Vec3::MAX, max: Vec3::MIN };
+    pub const NOTHING: Self = Self {
+        all: Self::NOWHERE,
+        seen: Self::NOWHERE,
+        distances: [f32::MAX, f32::MIN],
+        nearest_detail: f32::MAX,
+    };
+
+    pub fn of_chunk(parts: &Parts, chunk: &ObjectChunk, view: &View) -> Self {
+        let extent_of = |object: &Object| {
+            let (part, transform) = (&parts.table[object.part.index()], object.transform());
             let centre = transform.transform_point3(part.centre.into());
             let reach = Mat3A::abs(&transform.matrix3) * Vec3::from(part.reach);
-            if part.solid == 0 || !(centre.abs() + reach).is_finite() {
-                continue;
-            }
-            let bounds = Bounds { min: centre - reach, max: centre + reach };
-            all = all.union(bounds);
-            if in_frustum(view, centre, |normal| normal.abs().dot(reach)) {
-                seen = seen.union(bounds);
-                let (middle, depth) = ((centre - view.eye).dot(forward), forward.abs().dot(reach));
-                (least, most) = (least.min(middle - depth), most.max(middle + depth));
-                nearest_detail = nearest_detail.min((middle - depth).max(DETAIL * reach.length()));
-            }
+            let matters = part.solid != 0 || parts.surfaces[part.surface as usize].lit != 0;
+            let exists = object.opacity > 0.0 && (centre.abs() + reach).is_finite();
+            (matters && exists).then(|| Self::of_box(centre, reach, view))
+        };
+        chunk.objects.iter().filter_map(extent_of).fold(Self::NOTHING, Self::union)
+    }
+
+    fn of_box(centre: Vec3, reach: Vec3, view: &View) -> Self {
+        let all = Bounds { min: centre - reach, max: centre + reach };
+        if !in_frustum(view, centre, |normal| normal.abs().dot(reach)) {
+            return Self { all, ..Self::NOTHING };
         }
-        let [near, far] = view.projection.depth_range();
-        let distances = [least.max(near), most.min(far)];
+        let forward = view.steps[2];
+        let (middle, depth) = ((centre - view.eye).dot(forward), forward.abs().dot(reach));
+        let nearest_detail = (middle - depth).max(DETAIL * reach.length());
+        Self { all, seen: all, distances: [middle - depth, middle + depth], nearest_detail }
+    }
+
+    fn union(self, other: Self) -> Self {
+        let ([least, most], [other_least, other_most]) = (self.distances, other.distances);
+        Self {
+            all: self.all.union(other.all),
+            seen: self.seen.union(other.seen),
+            distances: [least.min(other_least), most.max(other_most)],
+            nearest_detail: self.nearest_detail.min(other.nearest_detail),
+        }
+    }
+
+    /// That of all the chunks, cut to the camera's range. Nothing if no object is in view.
+    pub fn of_frame(chunks: impl IntoIterator<Item = Self>, view: &View) -> Option<Self> {
+        let whole = chunks.into_iter().fold(Self::NOTHING, Self::union);
+        let ([least, most], [near, far]) = (whole.distances, view.projection.depth_range());
         (least <= most).then_some(Self {
-            all,
-            seen,
-            distances,
-            nearest_detail: nearest_detail.max(near),
+            distances: [least.max(near), most.min(far)],
+            nearest_detail: whole.nearest_detail.max(near),
+            ..whole
         })
     }
 

@@ -10,6 +10,7 @@ mod overlap;
 
 use std::sync::Arc;
 
+use cerium_taskmanager::TaskManager;
 use extent::Extent;
 
 use super::{
@@ -17,7 +18,7 @@ use super::{
     pool::{Pool, Pooled},
 };
 use crate::{
-    Camera, DrawList, Frame, LightKind, Outputs,
+    Camera, DrawList, Frame, LightKind, Outputs, Result,
     frame::{Layer, Target},
     shading::ShadowRecord,
 };
@@ -34,16 +35,17 @@ impl ShadowMap {
         self.0.as_ref().is_some_and(|target| target.layout.size[0] == side)
     }
 
-    fn reset(&mut self, side: u32) {
+    fn reset(&mut self, side: u32) -> Result<()> {
         let fits = self.has_side(side);
         match &mut self.0 {
             Some(target) if fits => target.unseal(),
             other => {
                 let frame =
                     Frame::with_outputs(side, side, Outputs { depth: true, ..Outputs::default() });
-                *other = Some(Target::new(frame.expect("a map is smaller than the largest frame")));
+                *other = Some(Target::new(frame?));
             }
         }
+        Ok(())
     }
 
     #[inline]
@@ -88,9 +90,19 @@ impl DrawList {
     /// cost and how sharp they are. How they are fitted may change from version to version.
     pub fn shadow_views(&self, size: [u32; 2]) -> Vec<ShadowView> {
         let view = View::new(&self.camera, Raster::plain(size));
-        let Some(extent) = Extent::of(self, &view) else { return Vec::new() };
+        let chunks = self.chunks.iter().map(|chunk| Extent::of_chunk(&self.parts, chunk, &view));
+        self.fit_shadows(&view, chunks)
+    }
+
+    fn fit_shadows(
+        &self,
+        view: &View,
+        chunks: impl IntoIterator<Item = Extent>,
+    ) -> Vec<ShadowView> {
+        let Some(extent) = Extent::of_frame(chunks, view) else { return Vec::new() };
+        let size = view.raster.size;
         let casting = self.lights.iter().enumerate();
-        let casting = casting.filter(|(_, light)| light.shadows && extent.may_be_lit(light, &view));
+        let casting = casting.filter(|(_, light)| light.shadows && extent.may_be_lit(light, view));
         let casting: Vec<_> = casting.take(Self::MAX_SHADOWED_LIGHTS).collect();
         // Many lights share the texels that a few would have.
         let count = casting.len() as f32;
@@ -100,7 +112,7 @@ impl DrawList {
         for (index, light) in casting {
             let (cameras, side) = match light.kind {
                 LightKind::Directional { direction } => {
-                    cascades::fit(direction, &extent, &view, texels)
+                    cascades::fit(direction, &extent, view, texels)
                 }
                 kind => lamps::fit(kind, &extent, texels),
             };
@@ -114,19 +126,22 @@ impl DrawList {
 impl ShadowMaps {
     /// Chooses the maps for a frame of this size.
     pub fn plan(
+        manager: &TaskManager,
         list: &DrawList,
         size: [u32; 2],
         pool: &Pool<ShadowMap>,
-    ) -> (Self, Vec<ShadowPass>) {
+    ) -> Result<(Self, Vec<ShadowPass>)> {
         let (mut plan, mut passes) = (Self::default(), Vec::new());
         let view = View::new(&list.camera, Raster::plain(size));
-        for ShadowView { light, camera, side } in list.shadow_views(size) {
+        for ShadowView { light, camera, side } in
+            list.fit_shadows(&view, measure(manager, list, &view)?)
+        {
             let next = plan.maps.len() as u32;
             plan.lights.resize(light + 1, [next; 2]);
             plan.lights[light][1] = next + 1;
-            passes.push(plan.add(&camera, side, &view, pool));
+            passes.push(plan.add(&camera, side, &view, pool)?);
         }
-        (plan, passes)
+        Ok((plan, passes))
     }
 
     fn add(
@@ -135,16 +150,16 @@ impl ShadowMaps {
         side: u32,
         frame: &View,
         pool: &Pool<ShadowMap>,
-    ) -> ShadowPass {
+    ) -> Result<ShadowPass> {
         let (view, mut map) = (
             View::new(camera, Raster::plain([side; 2])),
             pool.take_fitting(|map| map.has_side(side)),
         );
-        map.reset(side);
+        map.reset(side)?;
         let map = Arc::new(map);
         self.records.push(ShadowRecord::new(&view, frame.eye));
         self.maps.push(map.clone());
-        (view, map)
+        Ok((view, map))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -159,6 +174,24 @@ impl ShadowMaps {
     pub fn of_light(&self, index: usize) -> [u32; 2] {
         self.lights.get(index).copied().unwrap_or_default()
     }
+}
+
+/// Each chunk's extent. One chunk is not worth a task.
+fn measure(manager: &TaskManager, list: &DrawList, view: &View) -> Result<Vec<Extent>> {
+    let of_chunk = |chunk| Extent::of_chunk(&list.parts, chunk, view);
+    if let [only] = &list.chunks[..] {
+        return Ok(vec![of_chunk(only)]);
+    }
+    let mut extents = vec![Extent::NOTHING; list.chunks.len()];
+    manager.scope(|spawner| {
+        let chunks = list.chunks.iter().zip(&mut extents);
+        let tasks = spawner.array("MeasureObjects", chunks, move |_, (chunk, extent)| {
+            *extent = of_chunk(chunk);
+            Ok(())
+        });
+        tasks.spawn();
+    })?;
+    Ok(extents)
 }
 
 /// The side of a map with about this many texels. Small maps cost next to nothing, so get more.

@@ -27,7 +27,7 @@ impl<S: Simd> Cover<S> {
         let (simd, outline) = (top_row.simd, Outline::new::<1>(corners, top_row, columns));
         let (mut first, mut end) = (Pairs::splat(simd, u16::MAX), Pairs::splat(simd, 0));
         let spans = each!(even in [0, 2, 4, 6] => {
-            let rows = for_both_scans(i32x16::splat(simd, even)) + Pairs::from_fn(simd, |i| i as u16 % 2);
+            let rows = Pairs::from_fn(simd, |half| even + half as u16 % 2);
             let span = outline.span(rows, each!(row in [even, even + 1] => {
                 Scan { down: Doubles::splat(simd, row.into()), right: None }
             }));
@@ -37,7 +37,8 @@ impl<S: Simd> Cover<S> {
         });
         let [first, end]: [u32x16<S>; 2] = each!(pairs in [first, end] => pairs.bitcast());
         let (first, end) = ((first & 0xffff).min(first >> 16), (end & 0xffff).max(end >> 16));
-        let [first, end] = each!(column in [first, end] => column.bitcast::<i32x16<S>>() - i32::from(columns.start));
+        let [first, end]: [i32x16<S>; 2] =
+            each!(column in [first, end] => (column - u32::from(columns.start)).bitcast());
         let anchors = for_both_scans(first & -(STEP_WIDTH as i32)) + columns.start;
         let [a, b, c, d] = each!(pair in [0, 1, 2, 3] => (spans[pair].0 - anchors).bitcast());
         let [e, f, g, h] = each!(pair in [0, 1, 2, 3] => spans[pair].1.bitcast());
@@ -51,9 +52,7 @@ impl<S: Simd> Cover<S> {
         let [top, middle, bottom] = corners;
         let [first_scan, end_scan] =
             each!(corner in [top, bottom] => corner.scans_above::<N>(top_row));
-        let [long, upper, lower] = each!((from, to) in [(top, bottom), (top, middle), (middle, bottom)] => {
-            (to.x - from.x) / (to.y - from.y)
-        });
+        let [long, upper, lower] = [top.slope(bottom), top.slope(middle), middle.slope(bottom)];
         let [high, low] = each!(scan in [first_scan, end_scan - 1.0] => {
             scan.fma(1.0 / N as f32, top_row + SAMPLES[0][1])
         });
@@ -67,9 +66,9 @@ impl<S: Simd> Cover<S> {
         let most = first_scan.simd_lt(end_scan).select(most, f32x16::splat(most.simd, 0.0));
         let [first, end]: [i32x16<S>; 2] =
             each!(x in [least, most] => at_most(at_least(x, 0.0), width as f32).ceil().to_int());
-        let shape = each!(value in [top.x, top.y, middle.x, middle.y, bottom.x, bottom.y, top.x, top.x] => {
-            value.to_bits()
-        });
+        let [[a, b], [c, d], [e, f]] =
+            each!(Point { x, y } in [top, middle, bottom] => [x.to_bits(), y.to_bits()]);
+        let shape = [a, b, c, d, e, f, a, a];
         Self { shape, first, last: end - 1 }
     }
 }

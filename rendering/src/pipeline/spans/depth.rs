@@ -17,7 +17,8 @@ pub(super) struct DepthPlanes<S: Simd> {
 impl<S: Simd> DepthPlanes<S> {
     #[inline(always)]
     pub fn new([x, y, z]: [[f32x16<S>; 3]; 3], top_row: f32x16<S>) -> Self {
-        let [x1, y1, x2, y2] = each!(side in [x[1] - x[0], y[1] - y[0], x[2] - x[0], y[2] - y[0]] => Doubles::from(side));
+        let [[x1, x2], [y1, y2]] =
+            each!([a, b, c] in [x, y] => each!(side in [b - a, c - a] => Doubles::from(side)));
         let z0 = Doubles::from(z[0]);
         let (z1, z2) = (Doubles::from(z[1]) - z0, Doubles::from(z[2]) - z0);
         let area = x1 * y2 - x2 * y1;

@@ -17,8 +17,9 @@ use crate::{
         BAND_ROWS, Raster, STEP_WIDTH, TaskResult, View,
         outline::{Columns, Point},
         raster::SAMPLE_REACH,
-        span_pack::{SpanPack, Spans, Triangle},
+        span_pack::{SpanPack, Spans},
         stripe::Stripe,
+        triangle::Triangle,
     },
     simd::*,
 };
@@ -116,9 +117,7 @@ impl<'a> Filing<'a> {
             drawn |= (lanes.0 & first_lanes(count - line * LANES)) << (line * LANES);
             narrow |= lanes.1 << (line * LANES);
         }
-        while drawn != 0 {
-            let piece = drawn.trailing_zeros() as usize;
-            drawn &= drawn - 1;
+        for piece in ones(drawn) {
             if narrow >> piece & 1 != 0 {
                 let index = self.records[piece / LANES].pack.0[piece % LANES];
                 self.push(index as usize, piece, |_| {});

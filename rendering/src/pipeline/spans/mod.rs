@@ -7,6 +7,7 @@
 mod cover;
 mod depth;
 mod filing;
+mod merge_sort;
 mod order;
 mod pieces;
 

@@ -1,15 +1,17 @@
 //! Finding a stripe's PolygonPacks, and sorting them, in a local store that may not hold them all.
 //!
 //! The order of solid packs only saves work, so each storeful is sorted on its own. The order of
-//! blended packs decides the picture, so the stripe's are first copied to a list in main memory, and
-//! each round reads that list and keeps the storeful that comes next.
+//! blended packs decides the picture, so the stripe's are copied to a list in main memory and
+//! sorted there.
 
-use bytemuck::Zeroable;
+use std::ops::Range;
+
 use cerium_taskmanager::spe_sim::{Ea, EaVec, Inbox, Spe};
 
+use super::merge_sort;
 use crate::pipeline::{
     TaskResult,
-    polygon_pack::{Batch, Batches, PolygonPack, Rows, SortKey, Summary},
+    polygon_pack::{Batch, Batches, PolygonPack, Rows, Summary},
 };
 
 /// The low bits of a rank, which hold a pack's place in the store.
@@ -18,7 +20,7 @@ const PLACE: u32 = 2047;
 const CAPACITY: usize = 1792;
 const HEADERS_PER_TRANSFER: usize = 128;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Round {
     /// Solid packs, from this header of this batch on.
     Solid {
@@ -26,10 +28,8 @@ enum Round {
         header: usize,
     },
     ListBlended,
-    /// Blended packs after this one.
-    Blended {
-        after: SortKey,
-    },
+    /// This part of the sorted list of blended packs.
+    Blended(Range<usize>),
     Done,
 }
 
@@ -84,21 +84,20 @@ impl<'a> PackQueue<'a> {
     pub fn next_sorted(&mut self) -> Option<Sorted<'_>> {
         let solid = matches!(self.round, Round::Solid { .. });
         self.count = 0;
-        self.round = match self.round {
+        self.round = match self.round.clone() {
             Round::Solid { batch, header } => self.collect_solid(batch, header),
-            Round::Blended { after } => self.collect_blended(after),
+            Round::Blended(sorted) => self.collect_blended(sorted),
             Round::ListBlended => self.list_blended(),
             Round::Done => return None,
         };
-        let (packs, ranks) = (&mut self.packs[..self.count], &mut self.ranks[..self.count]);
+        let (packs, ranks) = (&self.packs[..self.count], &mut self.ranks[..self.count]);
         if solid {
             // Roughly will do, and words sort several times faster than headers.
-            for (place, (rank, pack)) in (0..).zip(ranks.iter_mut().zip(&*packs)) {
+            for (place, (rank, pack)) in (0..).zip(ranks.iter_mut().zip(packs)) {
                 *rank = pack.key.upper_half() & !PLACE | place;
             }
             ranks.sort_unstable();
         } else {
-            packs.sort_unstable_by_key(|pack| pack.key);
             ranks.iter_mut().zip(0..).for_each(|(rank, place)| *rank = place);
         }
         Some(Sorted { packs, ranks })
@@ -134,23 +133,18 @@ impl<'a> PackQueue<'a> {
                 self.spe.append(&self.packs[..count], &mut self.listed);
             }
         }
-        self.collect_blended(SortKey::zeroed())
+        let sorted = merge_sort::sort(self.spe, &mut self.listed, self.packs);
+        self.collect_blended(sorted)
     }
 
-    fn collect_blended(&mut self, after: SortKey) -> Round {
-        let mut last = None;
-        for transfer in self.listed.address().chunks(HEADERS_PER_TRANSFER) {
-            if self.count >= CAPACITY {
-                let packs = &mut self.packs[..self.count];
-                let (_, middle, _) = packs.select_nth_unstable_by_key(CAPACITY / 2, |it| it.key);
-                (last, self.count) = (Some(middle.key), CAPACITY / 2 + 1);
-            }
-            let next =
-                |pack: &PolygonPack| pack.key > after && last.is_none_or(|last| pack.key < last);
-            self.count +=
-                keep(self.header_inbox.get(transfer), &mut self.packs[self.count..], next);
-        }
-        last.map_or(Round::Done, |after| Round::Blended { after })
+    fn collect_blended(&mut self, sorted: Range<usize>) -> Round {
+        self.count = sorted.len().min(CAPACITY);
+        let rest = sorted.start + self.count..sorted.end;
+        self.spe.get(
+            &mut self.packs[..self.count],
+            self.listed.address().slice(sorted.start..rest.start),
+        );
+        if rest.is_empty() { Round::Done } else { Round::Blended(rest) }
     }
 
     /// One list of a batch's headers; or none, if the batch misses the stripe.

@@ -9,15 +9,15 @@ use crate::{
     mesh::Cluster,
     pipeline::{
         BAND_ROWS,
-        polygon_pack::{PolygonPack, corner_values},
-        span_pack::Triangle,
+        polygon_pack::{CORNER_BITS, PolygonPack, corner_values},
         stripe::Stripe,
+        triangle::Triangle,
     },
     simd::*,
 };
 
 /// What a piece keeps above its packed corners.
-const BAND_SHIFT: u32 = 18;
+const BAND_SHIFT: u32 = CORNER_BITS;
 const TWO_SIDED: u32 = 1 << 30;
 const MIRRORED: u32 = 1 << 31;
 
