@@ -170,6 +170,10 @@ impl Reach {
         }
     }
 
+    fn holds(self, other: Self) -> bool {
+        (self.positive.cmpge(other.positive) & self.negative.cmpge(other.negative)).all()
+    }
+
     fn union(self, other: Self) -> Self {
         Self {
             positive: self.positive.max(other.positive),
@@ -185,9 +189,16 @@ fn reach_of(
 ) -> Reach {
     let of_mesh = |(mesh, world): &PlacedMesh| {
         let to_view = to_view * *world;
-        let reaches = mesh.positions().map(|at| of_point(to_view.transform_point3(at)));
-        let finite = reaches.filter(|it| it.positive.is_finite() && it.negative.is_finite());
-        finite.fold(Reach::NONE, Reach::union)
+        let of_vertex = |at| of_point(to_view.transform_point3(at));
+        mesh.patches().fold(Reach::NONE, |reach, (bounds, positions)| {
+            // A reach is convex, so no point in a box passes all of its corners.
+            if corners(bounds).all(|corner| reach.holds(of_vertex(corner))) {
+                return reach;
+            }
+            let reaches = positions.map(of_vertex);
+            let finite = reaches.filter(|it| it.positive.is_finite() && it.negative.is_finite());
+            finite.fold(reach, Reach::union)
+        })
     };
     meshes.par_iter().map(of_mesh).reduce(|| Reach::NONE, Reach::union)
 }
@@ -195,10 +206,13 @@ fn reach_of(
 /// The box around the meshes' own boxes.
 pub(crate) fn rough_bounds(meshes: &[PlacedMesh]) -> Option<Bounds> {
     bounds_of(meshes.iter().flat_map(|(mesh, world)| {
-        let Bounds { min, max } = mesh.bounds();
-        let corner = |bits: u8| BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
-        (0..8).map(move |bits| world.transform_point3(Vec3::select(corner(bits), min, max)))
+        corners(mesh.bounds()).map(|corner| world.transform_point3(corner))
     }))
+}
+
+fn corners(Bounds { min, max }: Bounds) -> impl Iterator<Item = Vec3> {
+    let sides = |bits: u8| BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
+    (0..8).map(move |bits| Vec3::select(sides(bits), min, max))
 }
 
 /// A three-quarter view of a sphere, which leaves what is in it room to move.

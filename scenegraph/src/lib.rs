@@ -8,6 +8,8 @@
 //! `docs/scene-graph.md` in the repository is the manual.
 
 #![forbid(unsafe_code)]
+// Only glTF files bring animations, skins, cameras and lights.
+#![cfg_attr(not(feature = "gltf"), allow(unused))]
 
 mod action;
 mod animation;
@@ -34,14 +36,16 @@ pub use action::{Action, Easing};
 pub use animation::Playback;
 pub use collision::{Collider, Hit};
 pub use error::{Error, Result};
-pub use formats::{EXTENSIONS, LoadOptions};
+#[cfg(feature = "images")]
+pub use formats::load_texture;
+pub use formats::{EXTENSIONS, LoadOptions, files_named_by};
 pub use framing::{Fit, Framing};
 pub use graph::SceneGraph;
 pub use input::{Button, Buttons, Input, Mouse};
 pub use library::{AnimationInfo, Id, Library, OriginalInfo, ids_module};
 pub use node::Node;
 pub use random::Random;
-pub use screen::{Anchor, Background, Font, Label, Sprite, Text, load_texture};
+pub use screen::{Anchor, Background, Font, Label, Sprite, Text};
 pub use shape::Shape;
 pub use snapshot::View;
 pub use step::{Behavior, STEP_SECONDS, STEPS_PER_SECOND, Tick};

@@ -2,10 +2,11 @@
 
 use bytemuck::Zeroable;
 use glam::Vec3;
+use rayon::prelude::*;
 
 use super::{
     Bounds, Cluster, ClusterBlock, Clusters, Cone, Geometry, Primitive, SecondUv, Vertex,
-    VertexColor, cluster::Extent, geometry::is_direction, plan::Plan, unpack_corners,
+    VertexColor, cluster::Extent, cores::Cores, geometry::is_direction, plan::Plan, unpack_corners,
 };
 use crate::simd::{LANES, Words};
 
@@ -27,25 +28,36 @@ struct Shape {
 }
 
 impl<'a> Assembly<'a> {
-    pub fn new(geometry: &'a Geometry, plans: &'a [Plan], with_cones: bool) -> Self {
+    pub fn new(geometry: &'a Geometry, plans: &'a [Plan], with_cones: bool, cores: Cores) -> Self {
         let [lines, vertices] = [0, 1].map(|what| plans.iter().map(|plan| plan.size()[what]).sum());
         let count = plans.iter().map(|plan| plan.clusters.len()).sum();
         let clusters = Clusters {
             primitive: geometry.primitive(),
             blocks: Vec::new(),
-            lines: bytemuck::zeroed_vec(lines),
-            vertices: bytemuck::zeroed_vec(vertices),
-            colors: bytemuck::zeroed_vec(if geometry.colors.is_some() { vertices } else { 0 }),
-            second_uvs: bytemuck::zeroed_vec(if geometry.second_uvs.is_some() {
-                vertices
-            } else {
-                0
-            }),
+            lines: cores.zeroed(lines),
+            vertices: cores.zeroed(vertices),
+            colors: cores.zeroed(if geometry.colors.is_some() { vertices } else { 0 }),
+            second_uvs: cores.zeroed(if geometry.second_uvs.is_some() { vertices } else { 0 }),
             bounds: Bounds::default(),
         };
         let shapes = vec![Shape { bounds: None, cone: Cone::zeroed() }; count];
 
         Self { geometry, plans, with_cones, clusters, shapes }
+    }
+
+    /// Clusters of the geometry as it is.
+    pub fn build(
+        geometry: &'a Geometry,
+        plans: &'a [Plan],
+        with_cones: bool,
+        cores: Cores,
+    ) -> Clusters {
+        let mut assembly = Self::new(geometry, plans, with_cones, cores);
+        let shares: Vec<_> = assembly.shares().collect();
+        shares.into_par_iter().with_min_len(cores.job_size(1)).for_each(|share| {
+            share.fill(|index| [geometry.positions[index].into(), geometry.normal(index)]);
+        });
+        assembly.finish()
     }
 
     /// One for each plan.
@@ -104,14 +116,8 @@ pub(super) struct Share<'a> {
 }
 
 impl Share<'_> {
-    /// Fills it with the geometry as it is.
-    pub fn fill(self) {
-        let geometry = self.geometry;
-        self.fill_moved(|index| [geometry.positions[index].into(), geometry.normal(index)]);
-    }
-
     /// Fills it with the position and the normal that `moved` gives for each index.
-    pub fn fill_moved(self, moved: impl Fn(usize) -> [Vec3; 2]) {
+    pub fn fill(self, moved: impl Fn(usize) -> [Vec3; 2]) {
         for (vertex, &index) in self.vertices.iter_mut().zip(&self.plan.vertices) {
             let [position, normal] = moved(index as usize);
             (vertex.position, vertex.normal) = (position.into(), normal.into());

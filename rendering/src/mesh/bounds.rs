@@ -14,9 +14,15 @@ pub struct Bounds {
 impl Bounds {
     /// The smallest box around those of `points` that are finite, if any is.
     #[inline]
-    pub(crate) fn around_finite(points: impl Iterator<Item = Vec3>) -> Option<Self> {
-        let finite = points.filter(|point| point.is_finite());
-        finite.map(|point| Self { min: point, max: point }).reduce(Self::union)
+    pub fn around_finite(points: impl Iterator<Item = Vec3>) -> Option<Self> {
+        let mut bounds = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+        for point in points {
+            // Zero times anything else is NaN. This takes one branch, where `is_finite` takes three.
+            if point.dot(Vec3::ZERO) == 0.0 {
+                bounds = bounds.union(Self { min: point, max: point });
+            }
+        }
+        bounds.min.is_finite().then_some(bounds)
     }
 
     #[inline]

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
 
 use super::{Bounds, Geometry, cone::Cone};
 use crate::simd::{Floats, LANES, Words};
@@ -152,6 +153,13 @@ impl ClusterBlock {
         Self { extents, ..Self::zeroed() }
     }
 
+    /// A box around the vertices of one lane's cluster.
+    pub(super) fn bounds(&self, lane: usize) -> Bounds {
+        let [centre, reach] = [&self.extents.centre, &self.extents.reach]
+            .map(|axes| Vec3::from(axes.each_ref().map(|axis| axis.0[lane])));
+        Bounds { min: centre - reach, max: centre + reach }
+    }
+
     pub(super) fn set(&mut self, lane: usize, cluster: Cluster, extent: Extent<f32>) {
         self.clusters[lane] = cluster;
         let lines: &mut [Floats; EXTENT_FLOATS] = bytemuck::cast_mut(&mut self.extents);
@@ -174,16 +182,19 @@ pub(crate) struct Clusters {
 }
 
 impl Clusters {
-    /// Each primitive's vertices and its index in the source geometry, cluster by cluster.
-    pub(super) fn primitives(&self) -> impl Iterator<Item = ([u32; 3], u32)> {
-        self.blocks.iter().flat_map(|block| &block.clusters).flat_map(|cluster| {
-            let [_, corners, sources]: [&[u32]; 3] =
-                cluster.split(&self.lines[cluster.lines()]).map(bytemuck::cast_slice);
-            let corners = corners[..cluster.triangle_count as usize].iter().map(|&corners| {
-                unpack_corners(corners).map(|corner| cluster.first_vertex + corner as u32)
-            });
-            corners.zip(sources.iter().copied())
-        })
+    /// Every cluster, and perhaps some empty ones.
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Cluster> {
+        self.blocks.iter().flat_map(|block| &block.clusters)
+    }
+
+    /// The vertices of each of a cluster's primitives, and its index in the source geometry.
+    pub(super) fn primitives(&self, cluster: &Cluster) -> impl Iterator<Item = ([u32; 3], u32)> {
+        let [_, corners, sources]: [&[u32]; 3] =
+            cluster.split(&self.lines[cluster.lines()]).map(bytemuck::cast_slice);
+        let corners = corners[..cluster.triangle_count as usize].iter().map(|&corners| {
+            unpack_corners(corners).map(|corner| cluster.first_vertex + corner as u32)
+        });
+        corners.zip(sources.iter().copied())
     }
 
     /// The vertices, with no primitives.
@@ -205,7 +216,9 @@ impl Clusters {
     /// back with no area, so that the rest keep their indices.
     pub(super) fn to_geometry(&self, count: usize) -> Geometry {
         let mut ordered = vec![None; if self.vertices.is_empty() { 0 } else { count }];
-        self.primitives().for_each(|(corners, source)| ordered[source as usize] = Some(corners));
+        for (corners, source) in self.iter().flat_map(|cluster| self.primitives(cluster)) {
+            ordered[source as usize] = Some(corners);
+        }
         let (ordered, mut geometry) = (ordered.into_iter(), self.attributes());
         match self.primitive {
             Primitive::Triangle => {

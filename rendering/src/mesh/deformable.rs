@@ -11,6 +11,7 @@ use glam::Vec3;
 use super::{
     Geometry, Mesh,
     assembly::{Assembly, Share},
+    cores::Cores,
     plan::Plan,
     weld::Welding,
 };
@@ -37,7 +38,7 @@ impl Deformable {
     /// Splits a geometry into clusters, on this thread. No vertices are welded.
     pub fn new(geometry: Geometry) -> Result<Self> {
         geometry.validate()?;
-        Ok(Self { plans: Plan::consecutive(&geometry, Welding::ByIndex), geometry })
+        Ok(Self { plans: Plan::consecutive(&geometry, Welding::ByIndex, Cores::One), geometry })
     }
 
     /// Makes a mesh on this thread, in time linear in the vertices. `vertex` is as for
@@ -50,7 +51,10 @@ impl Deformable {
 
     /// Begins a mesh whose work can be divided between tasks.
     pub fn begin_pose(&self) -> Pose<'_> {
-        Pose { deformable: self, assembly: Assembly::new(&self.geometry, &self.plans, false) }
+        Pose {
+            deformable: self,
+            assembly: Assembly::new(&self.geometry, &self.plans, false, Cores::One),
+        }
     }
 }
 
@@ -93,7 +97,7 @@ impl PoseShare<'_> {
     ///
     /// Where the geometry had no normal, triangles stay flat and the new one is ignored.
     pub fn fill(self, vertex: impl Fn(usize) -> [Vec3; 2]) {
-        self.0.fill_moved(vertex);
+        self.0.fill(vertex);
     }
 }
 

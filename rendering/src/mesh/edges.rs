@@ -5,49 +5,54 @@
 
 use glam::Vec3;
 
-use super::{Clusters, Geometry, flat::flat_normal};
+use super::{Cluster, Clusters, Geometry, cores::Cores, flat::flat_normal};
 
 /// The edges of some triangles as lines, cluster by cluster, so that neighbours stay together.
-pub(super) fn edges(clusters: &Clusters) -> Geometry {
+pub(super) fn edges(clusters: &Clusters, cores: Cores) -> Geometry {
     let mut geometry = clusters.attributes();
     let Geometry { positions, normals, lines, .. } = &mut geometry;
     let normals = normals.as_mut().expect("every vertex has one, if only zero");
-    for (corners, _) in clusters.primitives() {
-        for index in corners.map(|index| index as usize) {
-            if normals[index] == [0.0; 3] {
-                normals[index] = flat_normal(corners.map(|at| positions[at as usize].into()));
+    for cluster in clusters.iter() {
+        // Most edges are shared within a cluster, where a bit for each pair of vertices tells so.
+        let mut joined = [0u64; Cluster::MAX_VERTICES];
+        for (corners @ [a, b, c], _) in clusters.primitives(cluster) {
+            for index in corners.map(|index| index as usize) {
+                if normals[index] == [0.0; 3] {
+                    normals[index] = flat_normal(corners.map(|at| positions[at as usize].into()));
+                }
+            }
+            for line @ [from, to] in [[a, b], [b, c], [c, a]] {
+                let [low, high] = [from.min(to), from.max(to)].map(|it| it - cluster.first_vertex);
+                if joined[low as usize] >> high & 1 == 0 {
+                    joined[low as usize] |= 1 << high;
+                    lines.push(line);
+                }
             }
         }
-        let [a, b, c] = corners;
-        lines.extend([[a, b], [b, c], [c, a]]);
     }
 
-    let places = places(positions);
-    let mut keyed: Vec<_> = (lines.iter().zip(0u32..))
-        .map(|(line, index)| {
-            let [a, b] = line.map(|end| places[end as usize]);
-            [a.min(b), a.max(b), index]
-        })
-        .collect();
-    keyed.sort_unstable_by_key(|&[a, b, index]| (u64::from(a) << 32 | u64::from(b), index));
-    let mut is_first = vec![false; lines.len()];
-    for copies in keyed.chunk_by(|a, b| a[..2] == b[..2]) {
-        is_first[copies[0][2] as usize] = true;
-    }
-    let mut is_first = is_first.into_iter();
-    lines.retain(|_| is_first.next() == Some(true));
+    // Adding zero makes a negative zero positive.
+    let bits = |&position: &[f32; 3]| (Vec3::from(position) + 0.0).to_array().map(f32::to_bits);
+    let places = first_equals(positions.iter().map(bits), cores);
+    let ends = |line: &[u32; 2]| {
+        let [a, b] = line.map(|end| places[end as usize]);
+        [a.min(b), a.max(b), 0]
+    };
+    let mut firsts = first_equals(lines.iter().map(ends), cores).into_iter().zip(0..);
+    lines.retain(|_| firsts.next().is_some_and(|(first, index)| first == index));
     geometry
 }
 
-/// For each vertex, the first that has its position.
-fn places(positions: &[[f32; 3]]) -> Vec<u32> {
-    // Adding zero makes a negative zero positive.
-    let bits = |&position: &[f32; 3]| (Vec3::from(position) + 0.0).to_array().map(f32::to_bits);
-    let mut sorted: Vec<_> = positions.iter().map(bits).zip(0u32..).collect();
-    sorted.sort_unstable();
-    let mut places = vec![0; positions.len()];
-    for copies in sorted.chunk_by(|a, b| a.0 == b.0) {
-        copies.iter().for_each(|&(_, index)| places[index as usize] = copies[0].1);
+/// For each value, the index of the first that equals it.
+fn first_equals(values: impl Iterator<Item = [u32; 3]>, cores: Cores) -> Vec<u32> {
+    let key = |([a, b, c], index): ([u32; 3], u32)| {
+        [a, b, c, index].into_iter().fold(0, |key, word| key << 32 | u128::from(word))
+    };
+    let mut keys: Vec<u128> = values.zip(0..u32::MAX).map(key).collect();
+    cores.sort(&mut keys);
+    let mut firsts = vec![0; keys.len()];
+    for copies in keys.chunk_by(|a, b| a >> 32 == b >> 32) {
+        copies.iter().for_each(|&key| firsts[key as u32 as usize] = copies[0] as u32);
     }
-    places
+    firsts
 }

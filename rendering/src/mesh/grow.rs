@@ -4,6 +4,8 @@
 //! in turn. That makes round patches, which share most of their vertices, for very little
 //! work. Scoring each candidate, as meshoptimizer does, takes ten times as long.
 
+use std::hint::select_unpredictable;
+
 use glam::Vec3;
 
 use super::{Bounds, Cluster, cluster::pack_corners, plan::Plan, weld::Piece};
@@ -19,8 +21,9 @@ pub(super) struct Grower<'a> {
     piece: &'a Piece,
     sources: &'a [u32],
     plan: Plan,
-    /// The open cluster's vertices, as the piece numbers them.
-    members: Vec<u16>,
+    /// The open cluster's vertices, as the piece numbers them, and one spare to write to.
+    members: [u16; Cluster::MAX_VERTICES + 1],
+    member_count: usize,
     /// Where each of the piece's vertices is among those, or [`ABSENT`].
     places: Vec<u8>,
     triangle_count: usize,
@@ -28,13 +31,18 @@ pub(super) struct Grower<'a> {
 
 impl<'a> Grower<'a> {
     pub fn new(piece: &'a Piece, sources: &'a [u32]) -> Self {
-        let plan = Plan { primitives: Vec::with_capacity(sources.len()), ..Plan::default() };
-        let members = Vec::with_capacity(Cluster::MAX_VERTICES);
+        let plan = Plan {
+            clusters: Vec::new(),
+            // Clusters repeat the vertices on their borders.
+            vertices: Vec::with_capacity(piece.vertices.len() * 3 / 2),
+            primitives: Vec::with_capacity(sources.len()),
+        };
         Self {
             piece,
             sources,
             plan,
-            members,
+            members: [0; _],
+            member_count: 0,
             places: vec![ABSENT; piece.vertices.len()],
             triangle_count: 0,
         }
@@ -57,6 +65,7 @@ impl<'a> Grower<'a> {
     pub fn outwards(mut self, positions: &[[f32; 3]]) -> Plan {
         let fans = Fans::new(self.piece);
         let mut taken = vec![false; self.sources.len()];
+        let mut ring = vec![0; self.sources.len()];
         let mut visited = 0;
         for seed in 0..self.sources.len() {
             if taken[seed] {
@@ -68,13 +77,19 @@ impl<'a> Grower<'a> {
                 visited = 0;
             }
             taken[seed] = true;
-            while let Some(&vertex) = self.members.get(visited) {
-                for triangle in fans.around(vertex) {
-                    if !taken[triangle] {
-                        taken[triangle] = self.add(triangle);
+            while visited < self.member_count {
+                // Whether a triangle is free cannot be predicted, so it is never branched on.
+                let mut free = 0;
+                for &vertex in &self.members[visited..self.member_count] {
+                    for triangle in fans.around(vertex) {
+                        ring[free] = triangle as u16;
+                        free += usize::from(!std::mem::replace(&mut taken[triangle], true));
                     }
                 }
-                visited += 1;
+                visited = self.member_count;
+                for triangle in ring[..free].iter().copied().map(usize::from) {
+                    taken[triangle] = self.add(triangle);
+                }
             }
         }
         self.close();
@@ -82,13 +97,13 @@ impl<'a> Grower<'a> {
     }
 
     fn is_near(&self, triangle: usize, positions: &[[f32; 3]]) -> bool {
-        let count = self.members.len();
+        let count = self.member_count;
         if count < FEWEST_VERTICES {
             return true;
         }
         let position =
             |vertex: u16| Vec3::from(positions[self.piece.vertices[usize::from(vertex)] as usize]);
-        Bounds::around_finite(self.members.iter().copied().map(position)).is_some_and(
+        Bounds::around_finite(self.members[..count].iter().copied().map(position)).is_some_and(
             |Bounds { min, max }| {
                 let full_radius =
                     min.distance(max) / 2.0 * (Cluster::MAX_VERTICES as f32 / count as f32).sqrt();
@@ -101,30 +116,36 @@ impl<'a> Grower<'a> {
     /// Adds a triangle to the open cluster, and returns whether there was room.
     #[inline(always)]
     fn add(&mut self, triangle: usize) -> bool {
-        let corners = self.piece.triangles[triangle];
-        let new = corners.iter().filter(|&&vertex| self.places[usize::from(vertex)] == ABSENT);
-        let fits = self.members.len() + new.count() <= Cluster::MAX_VERTICES
+        let [a, b, c] = self.piece.triangles[triangle];
+        let new = |vertex: u16| usize::from(self.places[usize::from(vertex)] == ABSENT);
+        let fits = self.member_count + new(a) + new(b) + new(c) <= Cluster::MAX_VERTICES
             && self.triangle_count < Cluster::MAX_TRIANGLES;
         if fits {
-            let corners = corners.map(|vertex| {
-                let place = &mut self.places[usize::from(vertex)];
-                if *place == ABSENT {
-                    *place = self.members.len() as u8;
-                    self.members.push(vertex);
-                }
-                *place
-            });
+            let corners = [self.admit(a), self.admit(b), self.admit(c)];
             self.plan.primitives.push([pack_corners(corners), self.sources[triangle]]);
             self.triangle_count += 1;
         }
         fits
     }
 
+    /// Makes a vertex a member if it is not one, and returns its place.
+    #[inline(always)]
+    fn admit(&mut self, vertex: u16) -> u8 {
+        let (count, place) = (self.member_count, &mut self.places[usize::from(vertex)]);
+        let is_new = *place == ABSENT;
+        let admitted = select_unpredictable(is_new, count as u8, *place);
+        *place = admitted;
+        self.members[count] = vertex;
+        self.member_count = count + usize::from(is_new);
+        admitted
+    }
+
     fn close(&mut self) {
-        for vertex in self.members.drain(..).map(usize::from) {
-            self.places[vertex] = ABSENT;
-            self.plan.vertices.push(self.piece.vertices[vertex]);
-        }
+        let members = &self.members[..std::mem::take(&mut self.member_count)];
+        self.plan.vertices.extend(members.iter().map(|&vertex| {
+            self.places[usize::from(vertex)] = ABSENT;
+            self.piece.vertices[usize::from(vertex)]
+        }));
         self.plan.close_cluster(std::mem::take(&mut self.triangle_count));
     }
 }

@@ -8,6 +8,7 @@ mod assembly;
 mod bounds;
 mod cluster;
 mod cone;
+mod cores;
 mod curve;
 mod deformable;
 mod edges;
@@ -19,19 +20,19 @@ mod weld;
 
 use std::{fmt, sync::OnceLock};
 
-use assembly::{Assembly, Share};
+use assembly::Assembly;
 pub use bounds::Bounds;
 pub(crate) use cluster::{
     Cluster, ClusterBlock, Clusters, Primitive, SecondUv, Vertex, VertexColor, pack_corners,
     unpack_corners,
 };
 pub(crate) use cone::Cone;
+use cores::Cores;
 pub use deformable::{Deformable, Pose, PoseShare};
 pub(crate) use flat::fill_in_flat_normals;
 pub use geometry::Geometry;
 use glam::Vec3;
 use plan::Plan;
-use rayon::prelude::*;
 use weld::Welding;
 
 use crate::Result;
@@ -56,14 +57,23 @@ impl Mesh {
     /// A triangle or a line that has a corner twice is never drawn, nor is anything that has a
     /// corner that is not finite.
     pub fn new(geometry: Geometry) -> Result<Self> {
+        Self::build(&geometry, geometry.triangles.len() >= Cone::WORTHWHILE_TRIANGLES)
+    }
+
+    /// As [`Mesh::new`], but sooner, for a [two-sided](crate::Material::two_sided) material. Under
+    /// any other it gives the same picture, without skipping whole clusters that face away.
+    pub fn two_sided(geometry: Geometry) -> Result<Self> {
+        Self::build(&geometry, false)
+    }
+
+    fn build(geometry: &Geometry, with_cones: bool) -> Result<Self> {
         geometry.validate()?;
-        if geometry.count() <= Cluster::MAX_TRIANGLES {
-            return Ok(Self::from_clusters(&geometry, consecutive_clusters(&geometry), true));
-        }
-        let plans = Plan::spatial(&geometry);
-        let mut assembly = Assembly::new(&geometry, &plans, is_worth_cones(&geometry));
-        assembly.shares().collect::<Vec<_>>().into_par_iter().for_each(Share::fill);
-        Ok(Self::from_clusters(&geometry, assembly.finish(), false))
+        let in_order = geometry.count() <= Cluster::MAX_TRIANGLES;
+        let clusters = match in_order {
+            true => consecutive_clusters(geometry, Cores::One),
+            false => Assembly::build(geometry, &Plan::spatial(geometry), with_cones, Cores::All),
+        };
+        Ok(Self::from_clusters(geometry, clusters, in_order))
     }
 
     fn from_clusters(geometry: &Geometry, spatial: Clusters, in_order: bool) -> Self {
@@ -88,8 +98,20 @@ impl Mesh {
 
     /// The vertices of everything that can be drawn, in no order, some more than once.
     pub fn positions(&self) -> impl Iterator<Item = Vec3> {
-        let positions = self.spatial.vertices.iter().map(|vertex| Vec3::from(vertex.position));
-        positions.filter(|position| position.is_finite())
+        self.patches().flat_map(|(_, positions)| positions)
+    }
+
+    /// The [positions](Self::positions) in small groups, each with a box around it, so that a search
+    /// can pass over most of them.
+    pub fn patches(&self) -> impl Iterator<Item = (Bounds, impl Iterator<Item = Vec3>)> {
+        self.spatial.blocks.iter().flat_map(move |block| {
+            let clusters = block.clusters.iter().take_while(|cluster| cluster.vertex_count > 0);
+            clusters.enumerate().map(move |(lane, cluster)| {
+                let vertices = self.spatial.vertices[cluster.vertices()].iter();
+                let positions = vertices.map(|vertex| Vec3::from(vertex.position));
+                (block.bounds(lane), positions.filter(|position| position.is_finite()))
+            })
+        })
     }
 
     /// A geometry that draws as this mesh does, with its primitives in their first order. Its
@@ -105,6 +127,15 @@ impl Mesh {
     /// when it is first needed, which for a large mesh delays a frame.
     pub fn prepare_for_blending(&self) {
         self.ordered_clusters();
+    }
+
+    /// Builds the lines of a [wireframe](crate::Look::wireframe), on all cores. Otherwise one core
+    /// does so in the first frame that needs them.
+    pub fn prepare_for_wireframe(&self) {
+        if self.primitive() == Primitive::Triangle && self.edges.get().is_none() {
+            // If another thread has got there first, its lines are the same.
+            let _ = self.edges.set(self.build_edges(Cores::All));
+        }
     }
 
     pub(crate) fn primitive(&self) -> Primitive {
@@ -134,23 +165,22 @@ impl Mesh {
 
     pub(crate) fn ordered_clusters(&self) -> &Clusters {
         let Some(ordered) = &self.ordered else { return &self.spatial };
-        ordered.get_or_init(|| consecutive_clusters(&self.spatial.to_geometry(self.count)))
+        ordered
+            .get_or_init(|| consecutive_clusters(&self.spatial.to_geometry(self.count), Cores::One))
     }
 
     pub(crate) fn edge_clusters(&self) -> &Clusters {
-        self.edges.get_or_init(|| consecutive_clusters(&edges::edges(&self.spatial)))
+        self.edges.get_or_init(|| self.build_edges(Cores::One))
+    }
+
+    fn build_edges(&self, cores: Cores) -> Clusters {
+        consecutive_clusters(&edges::edges(&self.spatial, cores), cores)
     }
 }
 
-fn consecutive_clusters(geometry: &Geometry) -> Clusters {
-    let plans = Plan::consecutive(geometry, Welding::ByValue);
-    let mut assembly = Assembly::new(geometry, &plans, is_worth_cones(geometry));
-    assembly.shares().for_each(Share::fill);
-    assembly.finish()
-}
-
-fn is_worth_cones(geometry: &Geometry) -> bool {
-    geometry.triangles.len() >= Cone::WORTHWHILE_TRIANGLES
+fn consecutive_clusters(geometry: &Geometry, cores: Cores) -> Clusters {
+    let plans = Plan::consecutive(geometry, Welding::ByValue, cores);
+    Assembly::build(geometry, &plans, geometry.triangles.len() >= Cone::WORTHWHILE_TRIANGLES, cores)
 }
 
 impl fmt::Debug for Mesh {

@@ -9,14 +9,14 @@ use rayon::prelude::*;
 use super::{
     Cluster, Geometry, Primitive,
     cluster::pack_corners,
-    curve::along_curve,
+    cores::Cores,
+    curve::Curve,
     grow::Grower,
     weld::{Piece, Welding},
 };
 use crate::simd::LANES;
 
 /// The contents of some clusters, one after another.
-#[derive(Default)]
 pub(super) struct Plan {
     /// Where each cluster lies within the plan.
     pub clusters: Vec<Cluster>,
@@ -29,19 +29,18 @@ pub(super) struct Plan {
 impl Plan {
     /// Neighbours together, which culls well. It uses all cores.
     pub fn spatial(geometry: &Geometry) -> Vec<Self> {
-        let plan = |sources: &[u32]| match geometry.primitive() {
+        let plan = |sources: Vec<u32>| match geometry.primitive() {
             Primitive::Triangle => {
-                Grower::new(&Piece::weld(geometry, sources, Welding::ByValue), sources)
+                Grower::new(&Piece::weld(geometry, &sources, Welding::ByValue), &sources)
                     .outwards(&geometry.positions)
             }
-            _ => Self::strokes(geometry, sources),
+            _ => Self::strokes(geometry, &sources),
         };
-        along_curve(geometry).par_chunks(Piece::MAX_TRIANGLES).map(plan).collect()
+        Curve::through(geometry).runs(Piece::MAX_TRIANGLES).map(plan).collect()
     }
 
-    /// Consecutive primitives together, which blending needs. This may run inside a task, and under
-    /// a lock that rayon's stealing could take twice, so it stays on one thread.
-    pub fn consecutive(geometry: &Geometry, welding: Welding) -> Vec<Self> {
+    /// Consecutive primitives together, which blending needs.
+    pub fn consecutive(geometry: &Geometry, welding: Welding, cores: Cores) -> Vec<Self> {
         // What is degenerate now may not be once it has moved.
         let wanted =
             |&index: &usize| welding == Welding::ByIndex || geometry.centre(index).is_some();
@@ -53,13 +52,17 @@ impl Plan {
             }
             _ => Self::strokes(geometry, sources),
         };
-        sources.chunks(Piece::MAX_TRIANGLES).map(plan).collect()
+        sources.par_chunks(Piece::MAX_TRIANGLES).with_min_len(cores.job_size(1)).map(plan).collect()
     }
 
     /// Lines or points, laid out as [`Primitive`] describes.
     fn strokes(geometry: &Geometry, sources: &[u32]) -> Self {
         let ends = geometry.primitive().ends();
-        let mut plan = Self::default();
+        let mut plan = Self {
+            clusters: Vec::new(),
+            vertices: Vec::with_capacity(ends * sources.len().next_multiple_of(LANES)),
+            primitives: Vec::with_capacity(sources.len()),
+        };
         for cluster in sources.chunks(Cluster::MAX_VERTICES / ends) {
             for (group, sources) in cluster.chunks(LANES).enumerate() {
                 for end in 0..ends {

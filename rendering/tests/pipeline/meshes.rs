@@ -116,3 +116,20 @@ fn a_geometry_has_one_kind_of_primitive() {
     let mixed = Geometry { points: vec![0], ..rectangle([0.0; 2], [1.0; 2], 0.0) };
     assert!(Mesh::new(mixed).unwrap_err().to_string().contains("more than one of"));
 }
+
+#[test]
+fn a_mesh_built_for_two_sides_draws_the_same_with_one() {
+    let geometry = ball(70, true, &mut Random(5));
+    let [usual, two_sided] = [Mesh::new, Mesh::two_sided].map(|build| build(geometry.clone()));
+    let hash_of = |mesh: Result<Mesh>| hash(&picture(mesh.unwrap(), AlphaMode::Opaque));
+    assert_eq!(hash_of(usual), hash_of(two_sided));
+}
+
+#[test]
+fn each_patch_lies_in_its_box() {
+    let mesh = Mesh::new(ball(70, false, &mut Random(6))).unwrap();
+    assert!(mesh.patches().count() > 50);
+    for (Bounds { min, max }, mut positions) in mesh.patches() {
+        assert!(positions.all(|position| position.clamp(min, max) == position));
+    }
+}

@@ -203,7 +203,7 @@ fn with_lines_and_points() {
 fn as_a_multisampled_wireframe() {
     let (shading, antialiasing) = (Shading::Pbr, Antialiasing::Msaa4);
     let look = Look { wireframe: true, shading, antialiasing, ..Look::default() };
-    assert_drawn_as(&DrawList { look, ..stroked() }, 0x6d11_72ce_2467_25f3);
+    assert_drawn_as(&DrawList { look, ..stroked() }, 0xbe5c_4cd4_db49_1952);
 }
 
 #[test]

@@ -8,7 +8,6 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -17,6 +16,7 @@ use anyhow::{Context, Result, ensure};
 use unicode_normalization::UnicodeNormalization;
 
 use super::limits;
+use super::open_file::OpenFile;
 
 /// How many parts from the end of a path are tried beside the model, when the whole is not found.
 const LONGEST_TAIL: usize = 3;
@@ -81,20 +81,27 @@ impl<'a> Folder<'a> {
         self.model.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// The model file, and its length.
-    pub fn open_model(&self) -> Result<(File, u64)> {
-        let (file, length) = self.open(self.model.canonicalize()?)?;
-        ensure!(length > 0, "the file is empty");
-        Ok((file, length))
+    pub fn open_model(&self) -> Result<OpenFile> {
+        let file = self.open(self.model.canonicalize()?)?;
+        ensure!(file.length > 0, "the file is empty");
+        Ok(file)
     }
 
     pub fn read_model(&self) -> Result<Vec<u8>> {
-        read_all(self.open_model()?)
+        self.open_model()?.read_all()
     }
 
-    /// Reads a file that the model names.
+    /// Reads a file that the model names. It keeps to this thread, so a lock may be held.
     pub fn read(&self, name: &str) -> Result<Vec<u8>> {
-        read_all(self.open(self.locate(name)?)?)
+        self.open(self.locate(name)?)?.read_start(u64::MAX)
+    }
+
+    /// The file that a name stands for, whether or not the model may read it.
+    pub fn path_of(&self, name: &str) -> Option<PathBuf> {
+        match self.locate(name) {
+            Err(Unavailable::Outside) => Some(self.own.as_ref()?.join(name.replace('\\', "/"))),
+            found => found.ok(),
+        }
     }
 
     /// Counts bytes towards the limit, whether they are about to be read or to be unpacked.
@@ -108,14 +115,14 @@ impl<'a> Folder<'a> {
         lock(&self.opened).iter().cloned().collect()
     }
 
-    fn open(&self, path: PathBuf) -> Result<(File, u64)> {
+    fn open(&self, path: PathBuf) -> Result<OpenFile> {
         let metadata = fs::metadata(&path)?;
         // A pipe or a device might never end.
         ensure!(metadata.is_file(), "not an ordinary file");
         self.count_bytes(metadata.len())?;
         let file = File::open(&path)?;
         lock(&self.opened).insert(path);
-        Ok((file, metadata.len()))
+        Ok(OpenFile { file, length: metadata.len() })
     }
 
     fn locate(&self, name: &str) -> Result<PathBuf, Unavailable> {
@@ -165,13 +172,6 @@ impl<'a> Folder<'a> {
 /// Whether a name starts from the top, on Unix or on Windows.
 pub(super) fn is_absolute(name: &str) -> bool {
     matches!(name.as_bytes(), [b'/' | b'\\', ..] | [_, b':', ..])
-}
-
-fn read_all((file, length): (File, u64)) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(length.try_into()?).context("there is not enough memory")?;
-    file.take(length).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 fn without_dots(path: &Path) -> PathBuf {

@@ -5,15 +5,22 @@
 //! file as it rises: `mesh 2: primitive 0: POSITION: accessor 7: ...`.
 
 // The shared pieces serve formats that may be switched off.
-#![cfg_attr(not(all(feature = "obj", feature = "ply", feature = "stl")), allow(dead_code))]
+#![cfg_attr(
+    not(all(feature = "gltf", feature = "obj", feature = "ply", feature = "stl")),
+    allow(unused)
+)]
 
 mod files;
+#[cfg(feature = "gltf")]
 mod gltf;
 mod hierarchy;
+#[cfg(feature = "images")]
 mod images;
 mod limits;
+mod lists;
 #[cfg(feature = "obj")]
 mod obj;
+mod open_file;
 mod origin;
 mod plain;
 #[cfg(feature = "ply")]
@@ -23,22 +30,26 @@ mod polygons;
 #[cfg(feature = "stl")]
 mod stl;
 mod text;
+#[cfg(feature = "images")]
 mod textures;
+#[cfg(feature = "xml")]
 mod xml;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
+use anyhow::{Context, Result, anyhow, bail};
 use rayon::prelude::*;
 
 use crate::model::Model;
 use files::Folder;
+#[cfg(feature = "images")]
+pub use textures::load_texture;
 
 /// The extensions of the model files that this build reads, in lower case.
 pub const EXTENSIONS: &[&str] = &[
+    #[cfg(feature = "gltf")]
     "gltf",
+    #[cfg(feature = "gltf")]
     "glb",
     #[cfg(feature = "obj")]
     "obj",
@@ -46,6 +57,7 @@ pub const EXTENSIONS: &[&str] = &[
     "stl",
     #[cfg(feature = "ply")]
     "ply",
+    #[cfg(feature = "xml")]
     "xml",
 ];
 
@@ -88,16 +100,18 @@ impl Default for LoadOptions<'_> {
 
 pub(crate) fn load(path: &Path, options: LoadOptions) -> Result<Model> {
     let folder = Folder::of(path, options.root)?;
-    let mut model = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("gltf" | "glb") => gltf::load(&folder.read_model()?, &folder, options),
+    let mut model: Model = match &*extension(path) {
+        #[cfg(feature = "gltf")]
+        "gltf" | "glb" => gltf::load(&folder.read_model()?, &folder, options),
         #[cfg(feature = "obj")]
-        Some("obj") => obj::load(&folder, options),
+        "obj" => obj::load(&folder, options),
         #[cfg(feature = "stl")]
-        Some("stl") => stl::load(&folder),
+        "stl" => stl::load(&folder),
         #[cfg(feature = "ply")]
-        Some("ply") => ply::load(&folder, options),
-        Some("xml") => xml::load(&folder.read_model()?, options),
-        _ => bail!("unknown format: the name must end in .{}", EXTENSIONS.join(", .")),
+        "ply" => ply::load(&folder, options),
+        #[cfg(feature = "xml")]
+        "xml" => xml::load(&folder.read_model()?, options),
+        _ => Err(unknown_format()),
     }?;
     if model.warnings.len() > MOST_WARNINGS {
         let untold = model.warnings.drain(MOST_WARNINGS..).count();
@@ -110,19 +124,44 @@ pub(crate) fn load(path: &Path, options: LoadOptions) -> Result<Model> {
 /// Reads the contents of a model file that is called `name`.
 pub(crate) fn load_bytes(name: &Path, bytes: &[u8]) -> Result<Model> {
     let options = LoadOptions::default();
-    match name.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("gltf" | "glb") => gltf::load(bytes, &Folder::none(name), options),
-        Some("xml") => xml::load(bytes, options),
-        _ => bail!("a model in memory must be .gltf, .glb or .xml"),
+    match &*extension(name) {
+        #[cfg(feature = "gltf")]
+        "gltf" | "glb" => gltf::load(bytes, &Folder::none(name), options),
+        #[cfg(feature = "xml")]
+        "xml" => xml::load(bytes, options),
+        "obj" | "stl" | "ply" => bail!("a model in memory must be .gltf, .glb or .xml"),
+        _ => Err(unknown_format()),
     }
 }
 
-/// Decodes an image file that a program names.
-pub(crate) fn load_image(path: &Path) -> Result<image::DynamicImage> {
-    let bytes = Folder::of(path, None)?.read_model()?;
-    let file = images::ImageFile { bytes: bytes.into(), label: "the image".to_owned() };
-    limits::TEXELS.check([file.texels()?])?;
-    file.decode(Vec::new())
+/// The other files that belong to a model: its buffers, material libraries and images, even those
+/// that no picture of it uses, or that it may not read. `root` is as in [`LoadOptions`].
+///
+/// It builds nothing, so a program can learn quickly what it must not write over. Of a model that
+/// is damaged, it gives what can still be found.
+pub fn files_named_by(model: &Path, root: Option<&Path>) -> Vec<PathBuf> {
+    let Ok(folder) = Folder::of(model, root) else { return Vec::new() };
+    let names: Result<Vec<String>> = match &*extension(model) {
+        #[cfg(feature = "gltf")]
+        "gltf" | "glb" => gltf::file_names(&folder),
+        #[cfg(feature = "obj")]
+        "obj" => obj::file_names(&folder),
+        #[cfg(feature = "ply")]
+        "ply" => ply::file_names(&folder),
+        _ => Ok(Vec::new()),
+    };
+    names.iter().flatten().filter_map(|name| folder.path_of(name)).collect()
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+fn unknown_format() -> anyhow::Error {
+    match EXTENSIONS {
+        [] => anyhow!("unknown format: the Cargo feature of every format is off"),
+        known => anyhow!("unknown format: the name must end in .{}", known.join(", .")),
+    }
 }
 
 /// Maps `items` in parallel. Of several errors it returns the first, not the soonest, so that a bad
@@ -135,7 +174,11 @@ fn try_map<'a, T: Sync, U: Send>(
 }
 
 /// Decodes base64, wrapped anyhow.
+#[cfg(any(feature = "gltf", feature = "xml"))]
 fn decode_base64(text: &str) -> Result<Vec<u8>> {
-    let symbols: String = text.split_ascii_whitespace().collect();
-    STANDARD_PAD_INDIFFERENT.decode(symbols).context("bad base64")
+    use base64::Engine;
+    use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64;
+
+    let unwrapped = |_| BASE64.decode(String::from_iter(text.split_ascii_whitespace()));
+    BASE64.decode(text).or_else(unwrapped).context("bad base64")
 }

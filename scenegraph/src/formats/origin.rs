@@ -4,6 +4,9 @@
 //! 64 bits, and a remote model's centre is taken out before they are rounded.
 
 use cerium_rendering::glam::DVec3;
+use rayon::prelude::*;
+
+use super::lists::ITEMS_A_JOB;
 
 /// Within this many times its size of the origin, rounding moves a model by well under a pixel.
 const REMOTE: f64 = 100.0;
@@ -16,11 +19,15 @@ pub(super) struct Extent {
 }
 
 impl Extent {
+    const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
+
     /// Points that are not finite do not count.
     pub fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
-        let empty = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
-        let grow = |Self { min, max }, point| Self { min: min.min(point), max: max.max(point) };
-        points.into_iter().filter(|point| point.is_finite()).fold(empty, grow)
+        points.into_iter().filter(|point| point.is_finite()).fold(Self::EMPTY, Self::with)
+    }
+
+    fn with(self, point: DVec3) -> Self {
+        Self { min: self.min.min(point), max: self.max.max(point) }
     }
 
     /// Whether `point` is too far from the box to serve as its origin.
@@ -35,14 +42,20 @@ impl Extent {
     }
 }
 
-/// Rounds points to 32 bits about `origin`.
-pub(super) fn round(points: &[DVec3], origin: DVec3) -> Vec<[f32; 3]> {
-    points.iter().map(|&point| (point - origin).as_vec3().into()).collect()
+/// The [origin](Extent::origin) of some points. A box that is near stays so as it grows, so for most
+/// models the first few settle it.
+pub(super) fn choose(points: impl Iterator<Item = DVec3>) -> DVec3 {
+    let grow = |extent: Extent, point| {
+        Some(extent.with(point)).filter(|extent| extent.is_remote_from(DVec3::ZERO))
+    };
+    let remote = points.filter(|point| point.is_finite()).try_fold(Extent::EMPTY, grow);
+    remote.map_or(DVec3::ZERO, |extent| extent.origin())
 }
 
 /// The warning that is due if some positions are not numbers, or were too large to round.
 pub(super) fn warn_of_lost(positions: &[[f32; 3]]) -> Option<String> {
-    let lost = positions.iter().filter(|point| !point.iter().all(|it| it.is_finite())).count();
+    let is_lost = |point: &&[f32; 3]| !point.iter().all(|it| it.is_finite());
+    let lost = positions.par_iter().with_min_len(ITEMS_A_JOB).filter(is_lost).count();
     (lost > 0).then(|| {
         format!("what touches a vertex that is not finite is not drawn (vertices affected: {lost})")
     })

@@ -3,6 +3,9 @@
 use std::sync::LazyLock;
 
 use cerium_rendering::Material;
+use rayon::prelude::*;
+
+use super::lists::ITEMS_A_JOB;
 
 /// Light grey once it is lit, yet dark enough to stand out from a pale page.
 const GREY: [f32; 4] = [0.38, 0.38, 0.38, 1.0];
@@ -30,9 +33,10 @@ pub(super) fn from_srgb([red, green, blue]: [f32; 3]) -> [f32; 4] {
 
 /// Makes vertex colours linear. Files give them from 0 to 1 or from 0 to 255, and do not say which.
 pub(super) fn linearize(colors: &mut [[f32; 4]]) {
-    let is_bytes = colors.as_flattened().iter().any(|&channel| channel >= 2.0);
+    let has_bytes = |job: &[[f32; 4]]| job.as_flattened().iter().any(|&channel| channel >= 2.0);
+    let is_bytes = colors.par_chunks(ITEMS_A_JOB).any(has_bytes);
     let scale = if is_bytes { 1.0 / 255.0 } else { 1.0 };
-    for color in colors {
+    colors.par_iter_mut().with_min_len(ITEMS_A_JOB).for_each(|color| {
         *color = from_srgb([color[0] * scale, color[1] * scale, color[2] * scale]);
-    }
+    });
 }

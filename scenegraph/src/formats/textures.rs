@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::mem::take;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -15,6 +16,7 @@ use image::imageops::{FilterType, resize};
 use image::{DynamicImage, GenericImageView, Rgb, RgbImage, Rgba, RgbaImage};
 use rayon::prelude::*;
 
+use super::files::Folder;
 use super::images::ImageFile;
 use super::{LoadOptions, limits, try_map};
 
@@ -46,6 +48,19 @@ pub(super) type Textures<K> = HashMap<Request<K>, Arc<Texture>>;
 struct Job<K> {
     picture: Picture<K>,
     requests: Vec<Request<K>>,
+}
+
+/// Loads an image file as a texture of sRGB colours, for a sprite, a background or a material.
+pub fn load_texture(path: impl AsRef<Path>, sampler: Sampler) -> crate::Result<Arc<Texture>> {
+    let path = path.as_ref();
+    let load = || -> Result<Texture> {
+        let bytes = Folder::of(path, None)?.read_model()?.into();
+        let file = ImageFile { bytes, label: "the image".to_owned() };
+        limits::TEXELS.check([file.texels()?])?;
+        let image = file.decode(Vec::new())?;
+        Ok(Texture::new(image.width(), image.height(), image.as_bytes(), Encoding::Srgb, sampler)?)
+    };
+    load().map(Arc::new).map_err(|cause| crate::Error::load(path, cause))
 }
 
 /// Builds the requested textures, except those whose images are not among `files`.

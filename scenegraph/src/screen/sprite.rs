@@ -1,14 +1,12 @@
 //! Images and plain rectangles on the screen.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use cerium_rendering::glam::{Affine2, UVec2, Vec2};
-use cerium_rendering::{AlphaMode, Encoding, Sampler, Space, Texture};
+use cerium_rendering::{AlphaMode, Space, Texture};
 
 use super::Anchor;
 use super::stamps::{Canvas, Paint, WHOLE, spanning};
-use crate::{Error, Result, formats};
 
 /// A rectangle on the screen. [`SceneGraph::add_sprite`](crate::SceneGraph::add_sprite) shows it.
 #[derive(Clone, Debug)]
@@ -69,14 +67,4 @@ impl Sprite {
             opacity,
         );
     }
-}
-
-/// Loads an image file as a texture of sRGB colours, for a sprite, a background or a material.
-pub fn load_texture(path: impl AsRef<Path>, sampler: Sampler) -> Result<Arc<Texture>> {
-    let path = path.as_ref();
-    let load = || -> anyhow::Result<Texture> {
-        let image = formats::load_image(path)?.into_rgba8();
-        Ok(Texture::new(image.width(), image.height(), &image, Encoding::Srgb, sampler)?)
-    };
-    load().map(Arc::new).map_err(|cause| Error::load(path, cause))
 }

@@ -5,11 +5,8 @@ use cerium_rendering::glam::Vec3;
 use crate::support::*;
 
 pub const SADDLES: &[&[u8]] = &[
-    #[cfg(feature = "draco")]
     include_bytes!("samples/saddle-draco.glb"),
-    #[cfg(feature = "meshopt")]
     include_bytes!("samples/saddle-meshopt.glb"),
-    #[cfg(feature = "meshopt")]
     include_bytes!("samples/saddle-meshopt-khr.glb"),
 ];
 

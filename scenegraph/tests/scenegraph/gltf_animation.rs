@@ -103,3 +103,21 @@ fn what_cannot_be_animated_gets_a_warning() {
     file.json["skins"] = json!([{"joints": [1]}]);
     assert_warned(file.load(), "a joint outside the scene");
 }
+
+#[test]
+fn a_remote_scene_keeps_its_detail_while_a_node_slides() {
+    let far = 4_000_000.0;
+    for (interpolation, keys) in
+        [("LINEAR", &[far, far + 2.0][..]), ("CUBICSPLINE", &[0.0, far, 1.0, 1.0, far + 2.0, 0.0])]
+    {
+        let mut file = Gltf::triangle();
+        file.json["nodes"] =
+            json!([{"mesh": 0, "translation": [far, 0, 0], "scale": [0.01, 1, 1]}]);
+        let keys: Vec<_> = keys.iter().map(|&x: &f32| [x, 0.0, 0.0]).collect();
+        let output = file.accessor(&keys, FLOAT, "VEC3");
+        animate(&mut file, 0, "translation", interpolation, output);
+        let library = file.load().unwrap();
+        let shift = Vec3::X * (library.origin().x - f64::from(far)) as f32;
+        assert_near(Vec3::from(corners_at(&library, 0.1)[1]) + shift, [0.11, 0.0, 0.0]);
+    }
+}

@@ -162,3 +162,58 @@ fn a_model_in_memory_reads_no_files() {
     assert_triangle(Library::from_bytes(&name, &file.glb()));
     assert_refused(Library::from_bytes(&name, &file.with_buffer_at("a.bin")), "may read no files");
 }
+
+#[test]
+fn every_spelling_that_the_specification_allows_is_read() {
+    let file = Gltf::triangle();
+    let escaped = String::from_iter(file.buffer.iter().map(|byte| format!("%{byte:02x}")));
+    let json = |uri: &str| String::from_utf8(file.with_buffer_at(uri)).unwrap();
+    let plain = json(&data_uri(&file.buffer));
+    let respelt = |from: &str, to: &str| {
+        assert!(plain.contains(from));
+        plain.replace(from, to)
+    };
+    for text in [
+        respelt("\"count\": 3", "\"count\": 3.0"),
+        respelt("5126", "5.126e3"),
+        respelt("\"mesh\": 0", "\"mesh\": 7, \"mesh\": 0"),
+        respelt("\"2.0\"", "\"2.1\", \"minVersion\": \"2.0\""),
+        json(&format!(" DATA:application/gltf-buffer,{escaped}\n")),
+    ] {
+        assert_eq!(world_corners(&drawn(load("model.gltf", &text))), TRIANGLE, "{text}");
+    }
+    assert_refused(load("model.gltf", respelt("\"count\": 3", "\"count\": 3.5")), "3.5");
+    let newer = respelt("\"2.0\"", "\"2.1\", \"minVersion\": \"2.1\"");
+    assert_refused(load("model.gltf", newer), "it needs glTF \"2.1\"");
+}
+
+#[test]
+fn the_files_that_a_model_names_are_found_without_loading_it() {
+    let mut gltf = Gltf::textured("Used.PNG");
+    gltf.json["images"] = serde_json::json!([{"uri": "Used.PNG"}, {"uri": "not%20used.png"}]);
+    gltf.json["extensionsRequired"] = serde_json::json!(["EXT_unknown"]);
+    let ply = "ply\nformat ascii 1.0\ncomment TextureFile used.png\nend_header\n";
+    let files: [(&str, &[u8]); _] = [
+        ("a.glb", &gltf.glb()),
+        ("a.gltf", &gltf.with_buffer_at("a.bin")),
+        ("a.obj", b"# mtllib no.mtl\nv nonsense\n\tMTLLIB in/a.mtl\n"),
+        ("a.ply", ply.as_bytes()),
+        ("in/a.mtl", b"newmtl a\nKd nonsense\nmap_Ks -s 2 ../not used.png\n"),
+        ("a.bin", b""),
+        ("no.mtl", b""),
+        ("used.png", b""),
+        ("not used.png", b""),
+    ];
+    let folder = write_all(&files);
+    for (model, expected) in [
+        ("a.glb", &["not used.png", "used.png"][..]),
+        ("a.gltf", &["a.bin", "not used.png", "used.png"]),
+        ("a.obj", &["a.mtl", "not used.png"]),
+        ("a.ply", &["used.png"]),
+    ] {
+        let found = cerium_scenegraph::files_named_by(&folder.path().join(model), None);
+        let mut names: Vec<_> = found.iter().map(|path| path.file_name().unwrap()).collect();
+        names.sort();
+        assert_eq!(names, expected, "{model}");
+    }
+}

@@ -53,7 +53,7 @@ fn cameras_are_counted_depth_first() {
         {"type": "orthographic", "orthographic": {"xmag": 9, "ymag": 2, "znear": 0, "zfar": 8}},
     ]);
     let scene = scene(&file.load().unwrap());
-    assert_eq!((scene.camera_count(), scene.camera(2)), (2, None));
+    assert_eq!((scene.cameras().len(), scene.camera(2)), (2, None));
 
     let [first, second] = [0, 1].map(|index| scene.camera(index).unwrap());
     assert_eq!(

@@ -13,7 +13,6 @@ pub const SAMPLES: &[&[u8]] = &[
     include_bytes!("samples/halves-cmyk.jpg"),
     include_bytes!("samples/halves-palette.png"),
     include_bytes!("samples/halves-progressive.jpg"),
-    #[cfg(feature = "webp")]
     include_bytes!("samples/halves-lossy.webp"),
 ];
 
@@ -62,7 +61,6 @@ fn grey_images_fill_all_three_channels() {
 }
 
 #[test]
-#[cfg(feature = "webp")]
 fn a_webp_takes_the_place_of_its_fallback() {
     let mut file = Gltf::textured(&data_uri(&png(1, 1)));
     let webp = serde_json::json!({"uri": data_uri(SAMPLES[3])});

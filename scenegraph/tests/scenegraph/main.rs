@@ -2,9 +2,7 @@
 
 #![expect(clippy::disallowed_methods, reason = "the platform's maths gives independent answers")]
 
-#[cfg(any(feature = "draco", feature = "meshopt"))]
 mod compression;
-#[cfg(all(feature = "draco", feature = "obj", feature = "ply", feature = "stl"))]
 mod fuzz;
 mod gltf_animation;
 mod gltf_errors;
@@ -14,13 +12,10 @@ mod gltf_meshes;
 mod gltf_scenes;
 mod graph;
 mod images;
-#[cfg(feature = "obj")]
 mod mtl;
-#[cfg(feature = "obj")]
 mod obj;
-#[cfg(feature = "ply")]
 mod ply;
-#[cfg(feature = "stl")]
+mod same_bytes;
 mod stl;
 mod support;
 mod xml;

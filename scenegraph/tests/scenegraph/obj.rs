@@ -165,3 +165,23 @@ proptest! {
         prop_assert!((areas.iter().sum::<f32>() - 1.0).abs() < 1e-4, "{areas:?}");
     }
 }
+
+#[test]
+fn a_long_outline_is_drawn_unless_it_crosses_itself_all_over() {
+    // A comb, whose teeth are all joined at the bottom; and its corners in another order.
+    let corners = 1001;
+    let tooth = |at: usize| format!("v {at} {} 0\n", 1 + at % 2 * 9);
+    let vertices = String::from_iter((0..corners - 2).map(tooth)) + "v 998 0 0\nv 0 0 0\n";
+    let file = |step: usize| {
+        let indices = (0..corners).map(|at| format!(" {}", 1 + at * step % corners));
+        format!("{vertices}f{}", String::from_iter(indices))
+    };
+    assert_eq!(geometry(&drawn(load("model.obj", file(1))), 0).triangles.len(), corners - 2);
+    assert_refused(load("model.obj", file(379)), "1001 corners crosses itself all over");
+}
+
+#[test]
+fn lines_stay_unlit_beside_faces_that_are_given_normals() {
+    let list = drawn(load("model.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nl 1 2\n"));
+    assert!(geometry(&list, 1).normals.is_none());
+}

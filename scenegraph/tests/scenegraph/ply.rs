@@ -127,3 +127,26 @@ fn a_remote_model_keeps_its_detail() {
         "512345.001 5412345.002 300\n512345.003 5412345.002 300\n512345.001 5412345.004 300\n";
     assert_millimetre_triangle(load("model.ply", triangle().replace(ROWS, rows)));
 }
+
+#[test]
+fn each_face_of_a_long_file_keeps_its_own_colour_and_texture_coordinates() {
+    const COUNT: usize = 40_000;
+    let faces = FACE.replace('1', &COUNT.to_string());
+    let row = |at: usize| format!("3 0 1 2\n6 {at} 0 0 0 0 0 {} 0 0\n", at % 3 / 2 * 255);
+    let rows = String::from_iter((0..COUNT).map(row));
+    let file = text(
+        &format!(
+            "comment TextureFile a.png\n{VERTICES}{faces}property list uchar float texcoord\n{COLORS}"
+        ),
+        &format!("{ROWS}{rows}"),
+    );
+    let plain = geometry(&drawn(load("model.ply", &file)), 0);
+    let reds = corners(&plain, plain.colors.as_ref().unwrap()).into_iter().step_by(3);
+    assert!(reds.map(|[red, ..]| red).eq((0..COUNT).map(|at| (at % 3 / 2) as f32)));
+
+    let textured = load_first(&[("model.ply", file.as_bytes()), ("a.png", &png(1, 1))]);
+    let textured = geometry(&drawn(textured), 0);
+    let uvs = corners(&textured, textured.uvs.as_ref().unwrap()).into_iter().step_by(3);
+    assert!(uvs.map(|[u, _]| u).eq((0..COUNT).map(|at| at as f32)));
+    assert_refused(load("model.ply", file.replace(" 39000 ", " x ")), "element \"face\" 39000");
+}

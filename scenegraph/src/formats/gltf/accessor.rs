@@ -182,7 +182,17 @@ impl<'a> Accessor<'a> {
     /// Every element, as a vertex index.
     pub fn indices(&self) -> Result<Vec<u32>> {
         ensure!(self.component.is_unsigned(), "they are not unsigned integers");
-        Ok((0..self.count).map(|index| self.component.bits(self.element(index))).collect())
+        let Array { bytes, stride } = &self.base;
+        // Nearly all indices are packed, which is several times faster to read.
+        Ok(match (self.component, stride, &self.overrides) {
+            (Component::U16, 2, None) => {
+                bytes.as_chunks().0.iter().map(|&it| u16::from_le_bytes(it).into()).collect()
+            }
+            (Component::U32, 4, None) => {
+                bytes.as_chunks().0.iter().map(|&it| u32::from_le_bytes(it)).collect()
+            }
+            _ => (0..self.count).map(|index| self.component.bits(self.element(index))).collect(),
+        })
     }
 
     /// The elements at `indices`, all below the count. A component that they lack, as a colour may

@@ -4,17 +4,24 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use cerium_rendering::glam::{DVec3, Vec3};
 
 use super::accessor::Accessor;
 use super::container::Container;
 use super::nodes::Tree;
+use super::recenter::Shifts;
 use super::schema::{self, AnimationSampler, Path};
 use super::warnings::{Omission, Omissions};
 use crate::animation::{Channel, Clip, Interpolation, Property};
 use crate::formats::limits;
 
 /// Every animation, with the channels that move this scene.
-pub fn read(file: &Container, tree: &Tree, omissions: &mut Omissions) -> Result<Vec<Clip>> {
+pub fn read(
+    file: &Container,
+    tree: &Tree,
+    shifts: &Shifts,
+    omissions: &mut Omissions,
+) -> Result<Vec<Clip>> {
     let document = &file.document;
     let samplers = document.animations.0.iter().flat_map(|animation| &animation.samplers.0);
     let mut accessors: Vec<usize> = samplers.flat_map(|it| [it.input, it.output]).collect();
@@ -28,7 +35,9 @@ pub fn read(file: &Container, tree: &Tree, omissions: &mut Omissions) -> Result<
     let mut reader = Reader {
         file,
         tree,
+        shifts,
         omissions,
+        shifted_keys: 0,
         target_counts: document.meshes.0.iter().map(target_count).collect(),
         times: HashMap::new(),
         values: HashMap::new(),
@@ -41,7 +50,10 @@ pub fn read(file: &Container, tree: &Tree, omissions: &mut Omissions) -> Result<
 struct Reader<'a> {
     file: &'a Container<'a>,
     tree: &'a Tree<'a>,
+    shifts: &'a Shifts,
     omissions: &'a mut Omissions,
+    /// How many keys have been copied in order to shift them.
+    shifted_keys: u64,
     /// How many morph targets each mesh has.
     target_counts: Vec<usize>,
     times: HashMap<usize, Arc<[f32]>>,
@@ -91,7 +103,7 @@ impl Reader<'_> {
         width: usize,
     ) -> Result<Channel> {
         let times = self.times(sampler.input).context("input")?;
-        let values = self.values(sampler.output, property).context("output")?;
+        let mut values = self.values(sampler.output, property).context("output")?;
         let (interpolation, parts) = match sampler.interpolation {
             schema::Interpolation::Step => (Interpolation::Step, 1),
             schema::Interpolation::Linear => (Interpolation::Linear, 1),
@@ -99,6 +111,17 @@ impl Reader<'_> {
         };
         let (found, needed) = (values.len(), times.len() * parts * width);
         ensure!(found == needed, "its output has {found} numbers, and its keys need {needed}");
+        // A translation is in its parent's coordinates, whose origin may have moved.
+        let shift = self.shifts.of_node(self.tree.visits[node].parent);
+        if property == Property::Translation && shift != DVec3::ZERO {
+            self.shifted_keys += (times.len() * parts) as u64;
+            limits::KEYS.check([self.shifted_keys])?;
+            // A cubic key's tangents, on either side of its value, stay as they are.
+            let keys = Arc::make_mut(&mut values).as_chunks_mut().0.iter_mut();
+            for key in keys.skip(parts / 2).step_by(parts) {
+                *key = (Vec3::from(*key).as_dvec3() - shift).as_vec3().into();
+            }
+        }
         Ok(Channel { node, property, interpolation, times, values })
     }
 

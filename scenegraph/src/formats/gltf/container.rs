@@ -6,31 +6,15 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use percent_encoding::percent_decode_str;
 
-use super::schema::{Document, Preamble};
+use super::json;
+use super::schema::{Document, Resources};
 use crate::formats::decode_base64;
 use crate::formats::files::Folder;
 use crate::formats::images::ImageFile;
 use crate::formats::text::{self, quote};
 
-/// Those that a file may require.
-const SUPPORTED_EXTENSIONS: &[&str] = &[
-    "EXT_mesh_gpu_instancing",
-    #[cfg(feature = "meshopt")]
-    "EXT_meshopt_compression",
-    #[cfg(feature = "webp")]
-    "EXT_texture_webp",
-    #[cfg(feature = "draco")]
-    "KHR_draco_mesh_compression",
-    "KHR_lights_punctual",
-    "KHR_materials_emissive_strength",
-    "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_transmission",
-    "KHR_materials_unlit",
-    "KHR_mesh_quantization",
-    #[cfg(feature = "meshopt")]
-    "KHR_meshopt_compression",
-    "KHR_texture_transform",
-];
+/// A GLB's header, and that of its first chunk, take this many bytes.
+const GLB_JSON_START: usize = 20;
 
 /// A document, and the bytes that it refers to.
 pub struct Container<'a> {
@@ -64,7 +48,7 @@ impl<'a> Container<'a> {
             Some(glb) => split_glb(glb)?,
             None => (bytes, None),
         };
-        let document = parse(json)?;
+        let document = json::document(json)?;
         Ok(Self {
             buffers: Lazy::many(document.buffers.0.len()),
             #[cfg(feature = "meshopt")]
@@ -130,6 +114,27 @@ impl<'a> Container<'a> {
     }
 }
 
+/// The files that its buffers and images name. Of a GLB, only the JSON is read.
+pub fn file_names(folder: &Folder) -> Result<Vec<String>> {
+    let file = folder.open_model()?;
+    let json = match &file.read_start(GLB_JSON_START as u64)?[..] {
+        &[b'g', b'l', b'T', b'F', .., a, b, c, d, b'J', b'S', b'O', b'N'] => {
+            let end = GLB_JSON_START as u64 + u64::from(u32::from_le_bytes([a, b, c, d]));
+            let mut bytes = file.read_start(end)?;
+            bytes.drain(..bytes.len().min(GLB_JSON_START));
+            bytes
+        }
+        _ => file.read_all()?,
+    };
+    let Resources { buffers, images } = json::parse(&text::decode(&json))?;
+    let name = |uri: String| match Uri::parse(&uri) {
+        Uri::File(name) => Some(name.into_owned()),
+        Uri::Data(_) => None,
+    };
+    let uris = buffers.into_iter().map(|it| it.uri).chain(images.into_iter().map(|it| it.uri));
+    Ok(uris.flatten().filter_map(name).collect())
+}
+
 enum Uri<'a> {
     File(Cow<'a, str>),
     /// What follows `data:`.
@@ -138,35 +143,19 @@ enum Uri<'a> {
 
 impl<'a> Uri<'a> {
     fn parse(uri: &'a str) -> Self {
-        match uri.strip_prefix("data:") {
-            Some(data) => Self::Data(data),
-            None => Self::File(percent_decode_str(uri).decode_utf8_lossy()),
+        let uri = uri.trim_ascii();
+        match uri.split_at_checked("data:".len()) {
+            Some((scheme, data)) if scheme.eq_ignore_ascii_case("data:") => Self::Data(data),
+            _ => Self::File(percent_decode_str(uri).decode_utf8_lossy()),
         }
     }
 }
 
 fn decode_data(data: &str) -> Result<Vec<u8>> {
-    let (_, base64) = data.split_once(";base64,").context("its data URI is not base64")?;
-    decode_base64(base64)
-}
-
-fn parse(json: &[u8]) -> Result<Document> {
-    let json = text::decode(json);
-    // Some exporters pad a GLB's JSON with zeros instead of spaces.
-    let json = json.trim_end_matches('\0');
-    let Preamble { asset, extensions_required } =
-        serde_json::from_str(json).context("not valid glTF")?;
-    let version = asset.version;
-    ensure!(version.split('.').next() == Some("2"), "it is glTF {}, not glTF 2", quote(&version));
-    let supported = |name: &&str| SUPPORTED_EXTENSIONS.contains(name);
-    let mut missing: Vec<&str> = extensions_required.iter().map(String::as_str).collect();
-    missing.retain(|name| !supported(name));
-    ensure!(
-        missing.is_empty(),
-        "it requires an unsupported extension: {}",
-        quote(&missing.join(", "))
-    );
-    serde_json::from_str(json).context("not valid glTF")
+    match data.split_once(',').context("its data URI has no comma")? {
+        (kind, base64) if kind.ends_with(";base64") => decode_base64(base64),
+        (_, escaped) => Ok(percent_decode_str(escaped).collect()),
+    }
 }
 
 /// Splits what follows a GLB's magic number into its JSON and binary chunks.

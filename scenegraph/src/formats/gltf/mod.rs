@@ -9,6 +9,7 @@ mod container;
 #[cfg(feature = "draco")]
 mod draco;
 mod instances;
+mod json;
 mod mapping;
 mod materials;
 mod meshes;
@@ -29,6 +30,7 @@ use super::files::Folder;
 use super::{LoadOptions, try_map};
 use crate::model::Model;
 use container::Container;
+pub(super) use container::file_names;
 use meshes::Meshes;
 use nodes::Tree;
 use recenter::Shifts;
@@ -43,7 +45,7 @@ pub(super) fn load(bytes: &[u8], folder: &Folder, options: LoadOptions) -> Resul
 
     let meshes = Meshes::plan(document, &tree, options, &mut omissions)?;
     let clips = match options.animations {
-        true => clips::read(&file, &tree, &mut omissions)?,
+        true => clips::read(&file, &tree, &shifts, &mut omissions)?,
         false => Vec::new(),
     };
     let skins = skins::read(&file, &tree, &mut omissions)?;

@@ -108,8 +108,11 @@ impl<'a> Primitive<'a> {
         });
         let targets: Vec<_> = targets.collect::<Result<_>>()?;
         drop(vertices);
+        let materials = &file.document.materials.0;
         if influences.is_empty() && targets.is_empty() {
-            return Ok((Arc::new(Mesh::new(geometry)?), None));
+            let is_two_sided = self.material().is_some_and(|it| materials[it].double_sided);
+            let mesh = if is_two_sided { Mesh::two_sided(geometry) } else { Mesh::new(geometry) };
+            return Ok((Arc::new(mesh?), None));
         }
         let deformable = Deformable::new(geometry, influences, targets)?;
         Ok((Arc::clone(deformable.mesh()), Some(Arc::new(deformable))))

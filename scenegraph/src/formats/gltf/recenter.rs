@@ -10,7 +10,7 @@ use std::collections::{HashMap, HashSet};
 use cerium_rendering::glam::{DAffine3, DVec3};
 
 use super::nodes::{self, Tree};
-use super::schema::{Document, Mesh, Path};
+use super::schema::{Document, Mesh};
 use crate::formats::origin::Extent;
 
 /// All are zero, unless the scene is remote.
@@ -54,12 +54,7 @@ impl Shifts {
             _ => DVec3::ZERO,
         };
         shifts.nodes = (0..worlds.len()).map(shift).collect();
-
-        // The keys of a translation are in the parent's coordinates, and have only 32 bits anyway.
-        let slides = |(place, path): (usize, Path)| {
-            path == Path::Translation && shifts.of_node(tree.visits[place].parent) != DVec3::ZERO
-        };
-        if animated(document, tree).any(slides) { Self::default() } else { shifts }
+        shifts
     }
 
     pub fn of_mesh(&self, mesh: usize) -> DVec3 {
@@ -75,8 +70,9 @@ impl Shifts {
         transform
     }
 
-    fn of_node(&self, place: Option<usize>) -> DVec3 {
-        place.map_or(self.origin, |place| self.nodes[place])
+    /// That of the node at a place, or of the world.
+    pub fn of_node(&self, place: Option<usize>) -> DVec3 {
+        place.map_or(self.origin, |place| self.nodes.get(place).copied().unwrap_or_default())
     }
 }
 
@@ -114,14 +110,9 @@ fn pinned(document: &Document, tree: &Tree) -> Vec<bool> {
     });
     let mut is_pinned: Vec<bool> = is_pinned.collect();
     let joints = document.skins.0.iter().flat_map(|skin| &skin.joints);
-    let joints = joints.filter_map(|&joint| tree.place(joint).ok()?);
-    let moved = animated(document, tree).map(|(place, _)| place);
-    joints.chain(moved).for_each(|place| is_pinned[place] = true);
-    is_pinned
-}
-
-/// The place of each node that a channel moves, and how it does.
-fn animated(document: &Document, tree: &Tree) -> impl Iterator<Item = (usize, Path)> {
     let channels = document.animations.0.iter().flat_map(|animation| &animation.channels);
-    channels.filter_map(|it| Some((tree.place(it.target.node?).ok()??, it.target.path)))
+    let moved = channels.filter_map(|channel| channel.target.node);
+    let places = joints.copied().chain(moved).filter_map(|node| tree.place(node).ok()?);
+    places.for_each(|place| is_pinned[place] = true);
+    is_pinned
 }

@@ -3,6 +3,8 @@
 use anyhow::{Result, bail};
 use cerium_rendering::Geometry;
 
+use crate::formats::lists;
+
 #[derive(Clone, Copy)]
 pub enum Topology {
     Points,
@@ -49,12 +51,12 @@ impl Topology {
         let mut geometry = Geometry::default();
         match self {
             Self::Points => geometry.points = corners,
-            Self::Lines => geometry.lines = corners.as_chunks().0.to_vec(),
+            Self::Lines => geometry.lines = lists::into_groups(corners),
             Self::LineLoop | Self::LineStrip => {
                 let line = |at: usize| [corners[at], corners[(at + 1) % corners.len()]];
                 geometry.lines = each.map(line).collect();
             }
-            Self::Triangles => geometry.triangles = corners.as_chunks().0.to_vec(),
+            Self::Triangles => geometry.triangles = lists::into_groups(corners),
             // Every other triangle is turned over, so that all face the same way.
             Self::TriangleStrip => {
                 geometry.triangles = triangles(|at| [at, at + 1 + at % 2, at + 2 - at % 2]);

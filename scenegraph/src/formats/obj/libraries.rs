@@ -29,9 +29,7 @@ impl Libraries {
         for name in names.filter(|&name| seen.insert(name)) {
             missing.extend(libraries.add(name, folder)?);
         }
-        if libraries.definitions.is_empty()
-            && libraries.add(&format!("{}.mtl", folder.model_name()), folder)?.is_none()
-        {
+        if libraries.definitions.is_empty() && libraries.add(&own_name(folder), folder)?.is_none() {
             missing.clear();
         }
         libraries.is_incomplete = !missing.is_empty();
@@ -71,6 +69,21 @@ impl Libraries {
         }
         Ok(None)
     }
+}
+
+/// The libraries that may be read for these statements, and every image that they name.
+pub fn file_names<'a>(statements: impl Iterator<Item = &'a str>, folder: &Folder) -> Vec<String> {
+    let named = statements.flat_map(names).map(str::to_owned);
+    let libraries: HashSet<String> = named.chain([own_name(folder)]).collect();
+    let with_images = |library: String| {
+        let bytes = folder.read(&library).unwrap_or_default();
+        mtl::image_names(&text::decode(&bytes), &library).into_iter().chain([library])
+    };
+    libraries.into_iter().flat_map(with_images).collect()
+}
+
+fn own_name(folder: &Folder) -> String {
+    format!("{}.mtl", folder.model_name())
 }
 
 /// Spaces part names, but exporters also leave them in names. So a name ends only at `.mtl`.

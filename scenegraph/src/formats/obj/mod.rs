@@ -2,6 +2,9 @@
 //!
 //! Each object becomes a node, or each group where groups tell more apart. A node has a mesh for
 //! each material that it uses, wherever in the file its faces are.
+//!
+//! The `tobj` crate is not used: it reads on one thread and only UTF-8, and cuts every polygon into
+//! a fan, which is wrong for one that is not convex.
 
 mod libraries;
 mod materials;
@@ -16,7 +19,7 @@ use anyhow::Result;
 
 use super::files::Folder;
 use super::images::{self, ImageFile};
-use super::polygons::{self, Attributes, Batch, Corner, Kind, Part, Smoothing};
+use super::polygons::{self, Attributes, Batch, Corners, Kind, Part, Smoothing};
 use super::{LoadOptions, text, textures};
 use crate::model::{Content, Model, Original};
 use libraries::Libraries;
@@ -133,16 +136,22 @@ pub(super) fn load(folder: &Folder, options: LoadOptions) -> Result<Model> {
     Ok(Model { originals, origin: built.origin, warnings, ..Model::default() })
 }
 
+/// The model's libraries, and every image that they name.
+pub(super) fn file_names(folder: &Folder) -> Result<Vec<String>> {
+    let bytes = folder.read_model()?;
+    Ok(libraries::file_names(parse::library_statements(&text::decode(&bytes)), folder))
+}
+
 impl<'a> Layout<'a> {
     fn new(mut statements: Vec<Statement<'a>>, attributes: &Attributes) -> Self {
         statements.retain(|it| !matches!(it, Statement::Elements(_, all, _) if all.is_empty()));
         // Vertices alone are a cloud of points.
         if !statements.iter().any(|it| matches!(it, Statement::Elements(..) | Statement::FreeForm))
         {
-            let points = (0..attributes.positions.len() as u32).map(Corner::of_vertex);
-            statements.push(Statement::Elements(Kind::Points, points.collect(), Vec::new()));
+            let points = Corners::of_vertices(attributes.positions.len());
+            statements.push(Statement::Elements(Kind::Points, points, Vec::new()));
         }
-        let by_group = goes_by_group(&statements);
+        let (by_group, uv_count) = (goes_by_group(&statements), attributes.uvs.len());
         let mut layout = Self::default();
         let (mut node, mut material, mut smoothing) = ("", "", Smoothing::Creased);
         for statement in statements {
@@ -158,7 +167,8 @@ impl<'a> Layout<'a> {
                     let style = layout.styles.number(Style {
                         material: layout.materials.number(material),
                         kind,
-                        has_uvs: corners.iter().any(|it| (it.uv as usize) < attributes.uvs.len()),
+                        has_uvs: uv_count > 0
+                            && corners.iter().any(|it| (it.uv as usize) < uv_count),
                     });
                     let part =
                         layout.parts.number(PartKey { node: layout.nodes.number(node), style });

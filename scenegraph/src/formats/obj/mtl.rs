@@ -42,7 +42,6 @@ pub struct MapFile {
 
 /// Reads the library that the model calls `library`.
 pub fn parse(text: &str, library: &str) -> Result<Vec<Definition>> {
-    let folder = &library[..library.rfind(['/', '\\']).map_or(0, |at| at + 1)];
     let is_from_blender = text.starts_with("# Blender");
     let mut definitions = Vec::new();
     for line in text::lines(text) {
@@ -51,11 +50,26 @@ pub fn parse(text: &str, library: &str) -> Result<Vec<Definition>> {
             let name = rest.into();
             definitions.push(Definition { name, is_from_blender, ..Definition::default() });
         } else if let Some(definition) = definitions.last_mut() {
-            let read = definition.read(&keyword.to_ascii_lowercase(), rest, folder);
+            let read = definition.read(&keyword.to_ascii_lowercase(), rest, folder_of(library));
             read.with_context(|| text::place(text, line))?;
         }
     }
     Ok(definitions)
+}
+
+/// Every image that a library names, even in statements that mean nothing to us.
+pub fn image_names(text: &str, library: &str) -> Vec<String> {
+    let names_image = |keyword: &str| {
+        keyword.starts_with("map_") || ["bump", "decal", "disp", "norm", "refl"].contains(&keyword)
+    };
+    let statements = text::lines(text).map(text::split_word);
+    let maps = statements.filter(|(keyword, _)| names_image(&keyword.to_ascii_lowercase()));
+    maps.filter_map(|(_, rest)| Some(map_file(rest, folder_of(library))?.name)).collect()
+}
+
+/// With its last slash, if it has one.
+fn folder_of(library: &str) -> &str {
+    &library[..library.rfind(['/', '\\']).map_or(0, |at| at + 1)]
 }
 
 impl Definition {

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use cerium_rendering::glam::DVec3;
 use rayon::prelude::*;
 
-use crate::formats::polygons::{Attributes, Corner, Kind, NONE, Smoothing};
+use crate::formats::polygons::{Attributes, Corner, Corners, Kind, NONE, Smoothing, WHITE};
 use crate::formats::text::{self, quote};
 use crate::formats::{limits, plain, try_map};
 
@@ -23,7 +23,7 @@ pub enum Statement<'a> {
     Libraries(&'a str),
     Smoothing(Smoothing),
     /// A run of faces, lines or points, as a [`Batch`](crate::formats::polygons::Batch) holds them.
-    Elements(Kind, Vec<Corner>, Vec<u32>),
+    Elements(Kind, Corners, Vec<u32>),
     FreeForm,
 }
 
@@ -64,20 +64,25 @@ pub fn parse(text: &str) -> Result<(Attributes, Vec<Statement<'_>>)> {
 }
 
 fn join(pieces: Vec<Piece>) -> (Attributes, Vec<Statement>) {
-    let (mut all, mut statements) = (Attributes::default(), Vec::new());
-    for Piece { attributes, statements: more, total, .. } in pieces {
-        if !attributes.colors.is_empty() {
-            all.colors.resize(all.positions.len(), [1.0; 4]);
-        }
-        all.positions.reserve_exact(total[0] - all.positions.len());
-        all.positions.extend(attributes.positions);
-        all.normals.extend(attributes.normals);
-        all.uvs.extend(attributes.uvs);
-        all.colors.extend(attributes.colors);
-        statements.extend(more);
+    let (mut attributes, statements): (Vec<_>, Vec<_>) =
+        pieces.into_iter().map(|piece| (piece.attributes, piece.statements)).unzip();
+    if attributes.iter().any(|piece| !piece.colors.is_empty()) {
+        attributes.iter_mut().for_each(|piece| piece.colors.resize(piece.positions.len(), WHITE));
     }
-    plain::linearize(&mut all.colors);
-    (all, statements)
+    let mut attributes = Attributes::join(attributes);
+    plain::linearize(&mut attributes.colors);
+    (attributes, statements.into_iter().flatten().collect())
+}
+
+/// What follows each `mtllib`, found without parsing the rest.
+pub fn library_statements(text: &str) -> impl Iterator<Item = &str> {
+    memchr::memchr2_iter(b'm', b'M', text.as_bytes()).filter_map(|at| {
+        let before = text[..at].trim_end_matches([' ', '\t']);
+        let begins_line = before.is_empty() || before.ends_with(['\n', '\r']);
+        let line = text::lines(begins_line.then(|| &text[at..])?).next()?;
+        let (keyword, rest) = text::split_word(line);
+        keyword.eq_ignore_ascii_case("mtllib").then_some(rest)
+    })
 }
 
 /// Lines, each with those that a backslash joins to it. Names and comments may end in one too, as
@@ -159,7 +164,7 @@ impl<'a> Piece<'a> {
                     (words.next(), words.next(), words.next())
                 {
                     let [red, green, blue] = text::numbers(&mut [red, green, blue].into_iter())?;
-                    colors.resize(positions.len() - 1, [1.0; 4]);
+                    colors.resize(positions.len() - 1, WHITE);
                     colors.push([red as f32, green as f32, blue as f32, 1.0]);
                 }
             }
@@ -181,7 +186,7 @@ impl<'a> Piece<'a> {
         let own = [positions.len(), uvs.len(), normals.len()];
         let so_far = [0, 1, 2].map(|list| self.before[list] + own[list]);
         if !matches!(self.statements.last(), Some(Statement::Elements(last, ..)) if *last == kind) {
-            self.statements.push(Statement::Elements(kind, Vec::new(), Vec::new()));
+            self.statements.push(Statement::Elements(kind, Corners::default(), Vec::new()));
         }
         let Some(Statement::Elements(_, corners, sizes)) = self.statements.last_mut() else {
             unreachable!("a run of this kind has just been begun");
@@ -190,9 +195,14 @@ impl<'a> Piece<'a> {
         for word in words {
             // A line's inner corners end one segment and begin the next.
             if kind == Kind::Lines && corners.len() >= start + 2 {
-                corners.push(corners[corners.len() - 1]);
+                corners.push(corners.get(corners.len() - 1));
             }
-            corners.push(corner(word, so_far, self.total)?);
+            let mut corner = corner(word, so_far, self.total)?;
+            // The normals that are made for faces must not light lines and points.
+            if kind != Kind::Faces && self.total[2] == 0 {
+                corner.normal = NONE;
+            }
+            corners.push(corner);
         }
         match (kind, corners.len() - start) {
             (Kind::Faces, size @ 3..) => sizes.push(size as u32),
@@ -220,7 +230,9 @@ fn corner(word: &str, so_far: Counts, total: Counts) -> Result<Corner> {
         let number = &rest[..end];
         rest = rest.get(end + 1..).unwrap_or_default();
         // Exporters write indices for lists that they leave out, and 0 for "none".
-        if list > 0 && (matches!(number, "" | "0") || total[list] == 0) {
+        if list > 0 && (total[list] == 0 || matches!(number, "" | "0")) {
+            // An empty list lacks the position's index too, which takes no room to keep.
+            indices[list] = if total[list] == 0 { indices[0] } else { NONE };
             continue;
         }
         let Ok(number) = number.parse::<i64>() else {

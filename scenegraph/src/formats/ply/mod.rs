@@ -1,9 +1,13 @@
 //! Stanford's PLY, text or binary: one node, of faces, or else of edges, or else of points.
+//!
+//! The `ply-rs` crates are not used: they read on one thread, hand over each value by its name, and
+//! take a text file's rows only one to a line.
 
 mod header;
 mod rows;
 mod tables;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -12,7 +16,7 @@ use cerium_rendering::{Encoding, Material, Sampler};
 
 use super::files::Folder;
 use super::images::{self, ImageFile};
-use super::polygons::{self, Batch, Corner, Kind, Part, Smoothing};
+use super::polygons::{self, Batch, Corners, Kind, Part, Smoothing};
 use super::textures::{self, Picture, Request};
 use super::{LoadOptions, plain, text};
 use crate::model::{Content, Model, Original};
@@ -21,7 +25,7 @@ use rows::Binary;
 use tables::Tables;
 
 pub(super) fn load(folder: &Folder, options: LoadOptions) -> Result<Model> {
-    let (header, Tables { attributes, mut faces, edges, .. }) = parse(&folder.read_model()?)?;
+    let (header, Tables { attributes, mut faces, edges }) = parse(&folder.read_model()?)?;
     let loose =
         |corners| vec![Batch { part: 0, smoothing: Smoothing::Flat, corners, sizes: Vec::new() }];
     // Only the textures that faces use become parts.
@@ -36,8 +40,7 @@ pub(super) fn load(folder: &Folder, options: LoadOptions) -> Result<Model> {
     } else if !edges.is_empty() {
         (Kind::Lines, loose(edges), vec![None])
     } else {
-        let points = (0..attributes.positions.len() as u32).map(Corner::of_vertex);
-        (Kind::Points, loose(points.collect()), vec![None])
+        (Kind::Points, loose(Corners::of_vertices(attributes.positions.len())), vec![None])
     };
 
     let mut warnings = Vec::new();
@@ -74,11 +77,24 @@ pub(super) fn load(folder: &Folder, options: LoadOptions) -> Result<Model> {
     Ok(Model { originals: vec![original], origin: built.origin, warnings, ..Model::default() })
 }
 
+/// The images that its header names.
+pub(super) fn file_names(folder: &Folder) -> Result<Vec<String>> {
+    const ROOM_FOR_HEADER: u64 = 1 << 20;
+    let start = folder.open_model()?.read_start(ROOM_FOR_HEADER)?;
+    Ok(Header::parse(&without_mark(&start))?.textures)
+}
+
+/// A byte order mark means that an editor has saved the file, so it is text throughout.
+fn without_mark(file: &[u8]) -> Cow<'_, [u8]> {
+    match encoding_rs::Encoding::for_bom(file) {
+        Some(_) => text::decode(file).into_owned().into_bytes().into(),
+        None => file.into(),
+    }
+}
+
 fn parse(file: &[u8]) -> Result<(Header, Tables)> {
-    // An editor has saved it, so it is text throughout.
-    let edited = encoding_rs::Encoding::for_bom(file).map(|_| text::decode(file));
-    let file = edited.as_deref().map_or(file, str::as_bytes);
-    let header = Header::parse(file)?;
+    let file = without_mark(file);
+    let header = Header::parse(&file)?;
     let rest = &file[header.length..];
     let tables = if header.format == Format::Text {
         read_text(&header, &text::decode(rest))?

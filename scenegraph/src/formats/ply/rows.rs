@@ -1,26 +1,45 @@
 //! The rows of a PLY file's tables, from text or from bytes.
+//!
+//! Rows differ in length, so only a walk through a table finds where each begins. Skipping is far
+//! quicker than reading: one thread at a time skips a run of rows, which it then reads while the
+//! next skips on.
 
+use std::ops::Range;
 use std::str::SplitAsciiWhitespace;
 
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 
 use super::header::{Element, Scalar};
 use crate::formats::text;
 
 const CUT_SHORT: &str = "the file is cut short";
+const ROWS_A_RUN: u64 = 1 << 14;
 
 /// Where numbers come from.
-pub trait Numbers {
+pub trait Numbers: Clone + Send {
     fn next(&mut self, scalar: Scalar) -> Result<f64>;
+
+    /// `None` if there are not so many.
+    fn pass(&mut self, scalar: Scalar, count: usize) -> Option<()>;
 }
 
 impl Numbers for SplitAsciiWhitespace<'_> {
     #[inline]
-    fn next(&mut self, _: Scalar) -> Result<f64> {
-        text::number(Iterator::next(self).context(CUT_SHORT)?)
+    fn next(&mut self, scalar: Scalar) -> Result<f64> {
+        let word = Iterator::next(self).context(CUT_SHORT)?;
+        let is_whole = !matches!(scalar, Scalar::F32 | Scalar::F64);
+        let whole = is_whole.then(|| word.parse::<i32>().ok()).flatten();
+        whole.map_or_else(|| text::number(word), |whole| Ok(whole.into()))
+    }
+
+    #[inline]
+    fn pass(&mut self, _: Scalar, count: usize) -> Option<()> {
+        (self.take(count).count() == count).then_some(())
     }
 }
 
+#[derive(Clone)]
 pub struct Binary<'a> {
     pub rest: &'a [u8],
     pub is_big_endian: bool,
@@ -28,7 +47,7 @@ pub struct Binary<'a> {
 
 impl Binary<'_> {
     /// The next bytes, least significant first.
-    #[inline]
+    #[inline(always)]
     fn take<const N: usize>(&mut self) -> Result<[u8; N]> {
         let (&(mut bytes), rest) = self.rest.split_first_chunk().context(CUT_SHORT)?;
         self.rest = rest;
@@ -40,7 +59,7 @@ impl Binary<'_> {
 }
 
 impl Numbers for Binary<'_> {
-    #[inline]
+    #[inline(always)]
     fn next(&mut self, scalar: Scalar) -> Result<f64> {
         Ok(match scalar {
             Scalar::I8 => i8::from_le_bytes(self.take()?).into(),
@@ -54,6 +73,11 @@ impl Numbers for Binary<'_> {
             Scalar::F32 => f32::from_le_bytes(self.take()?).into(),
             Scalar::F64 => f64::from_le_bytes(self.take()?),
         })
+    }
+
+    #[inline]
+    fn pass(&mut self, scalar: Scalar, count: usize) -> Option<()> {
+        self.rest.split_off(..scalar.size().checked_mul(count)?).map(drop)
     }
 }
 
@@ -92,19 +116,48 @@ impl Row {
     }
 }
 
-/// Hands each row of a table to `take`. Nothing is reserved on the header's word alone.
-pub fn for_each(
+/// Reads a table on all cores: each run of rows is handed to `take`, with a `T` of its own to fill.
+/// Nothing is reserved on the header's word alone.
+pub fn read<T: Default + Send>(
     element: &Element,
     numbers: &mut impl Numbers,
-    mut take: impl FnMut(&Row) -> Result<()>,
-) -> Result<()> {
-    let width = element.properties.len();
-    let mut row = Row { scalars: vec![0.0; width], lists: vec![Vec::new(); width] };
+    take: impl Fn(&mut T, &Row) -> Result<()> + Sync,
+) -> Result<Vec<T>> {
     // Rows of nothing would never reach the end of the file.
-    let count = if width == 0 { 0 } else { element.count };
-    for index in 0..count {
-        let taken = row.read(element, numbers).and_then(|()| take(&row));
+    let count = if element.properties.is_empty() { 0 } else { element.count };
+    // Where skipping fails, reading the same run will say why.
+    let mut is_sound = true;
+    let runs = (0..count).step_by(ROWS_A_RUN as usize).map_while(|first| {
+        let (rows, start) =
+            (first..count.min(first + ROWS_A_RUN), is_sound.then(|| numbers.clone())?);
+        is_sound = rows.clone().all(|_| skip_row(element, numbers).is_some());
+        Some((rows, start))
+    });
+    let read = |(rows, start): (Range<u64>, _)| (rows.start, read_run(element, rows, start, &take));
+    let mut runs: Vec<_> = runs.par_bridge().map(read).collect();
+    runs.sort_unstable_by_key(|&(first, _)| first);
+    runs.into_iter().map(|(_, run)| run).collect()
+}
+
+#[inline]
+fn skip_row(element: &Element, numbers: &mut impl Numbers) -> Option<()> {
+    element.properties.iter().try_for_each(|property| {
+        let count = property.length.map_or(Ok(1.0), |length| numbers.next(length)).ok()?;
+        numbers.pass(property.scalar, count as u32 as usize)
+    })
+}
+
+fn read_run<T: Default>(
+    element: &Element,
+    rows: Range<u64>,
+    mut numbers: impl Numbers,
+    take: impl Fn(&mut T, &Row) -> Result<()>,
+) -> Result<T> {
+    let (width, mut run) = (element.properties.len(), T::default());
+    let mut row = Row { scalars: vec![0.0; width], lists: vec![Vec::new(); width] };
+    for index in rows {
+        let taken = row.read(element, &mut numbers).and_then(|()| take(&mut run, &row));
         taken.with_context(|| format!("element {} {index}", text::quote(&element.name)))?;
     }
-    Ok(())
+    Ok(run)
 }

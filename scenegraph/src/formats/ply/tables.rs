@@ -5,7 +5,7 @@ use cerium_rendering::glam::DVec3;
 
 use super::header::{Element, Header, Scalar};
 use super::rows::{self, Numbers, Row};
-use crate::formats::polygons::{Attributes, Batch, Corner, NONE, Smoothing};
+use crate::formats::polygons::{Attributes, Batch, Corner, Corners, NONE, Smoothing};
 use crate::formats::{limits, plain};
 
 const INDICES: &[&str] = &["vertex_indices", "vertex_index"];
@@ -13,13 +13,25 @@ const INDICES: &[&str] = &["vertex_indices", "vertex_index"];
 const BATCH_SIZE: usize = 1 << 16;
 
 pub struct Tables {
-    /// Each list has an entry for every vertex, or for none; and then those that faces bring.
     pub attributes: Attributes,
     /// Each batch's part is the index of its texture.
     pub faces: Vec<Batch>,
-    pub edges: Vec<Corner>,
-    vertex_count: u32,
-    texture_count: usize,
+    pub edges: Corners,
+}
+
+/// Some faces, and the colours and texture coordinates that they bring.
+#[derive(Default)]
+struct Faces {
+    batches: Vec<Batch>,
+    uvs: Vec<[f32; 2]>,
+    colors: Vec<[f32; 4]>,
+}
+
+/// What the tables that refer to others must know.
+#[derive(Clone, Copy)]
+struct Counts {
+    vertices: u32,
+    textures: usize,
 }
 
 impl Tables {
@@ -29,118 +41,131 @@ impl Tables {
         limits::TRIANGLES.check(named("face").chain(named("edge")).map(|element| element.count))?;
         ensure!(named("vertex").count() <= 1, "it declares vertices twice");
         let vertices = named("vertex").find(|it| it.count > 0).context("it holds no vertices")?;
-        let mut tables = Self {
-            attributes: Attributes::default(),
-            faces: Vec::new(),
-            edges: Vec::new(),
-            vertex_count: vertices.count as u32,
-            texture_count: header.textures.len(),
-        };
-        let mut own = Attributes::default();
+        let counts = Counts { vertices: vertices.count as u32, textures: header.textures.len() };
+
+        let (mut attributes, mut faces, mut edges) = <(Attributes, Faces, Corners)>::default();
         for element in header.elements.iter().filter(|element| element.count > 0) {
             match &*element.name {
-                "vertex" => own = read_vertices(element, numbers)?,
-                "face" => tables.read_faces(element, numbers)?,
-                "tristrips" => tables.read_strips(element, numbers)?,
-                "edge" => tables.read_edges(element, numbers)?,
-                _ => rows::for_each(element, numbers, |_| Ok(()))?,
+                "vertex" => attributes = read_vertices(element, numbers)?,
+                "face" => faces.append(read_faces(element, numbers, counts)?),
+                "tristrips" => faces.append(read_strips(element, numbers, counts)?),
+                "edge" => edges.extend(read_edges(element, numbers, counts)?.into_iter().flatten()),
+                _ => _ = rows::read(element, numbers, |(), _| Ok(()))?,
             }
         }
-        tables.take_vertices(own);
-        Ok(tables)
-    }
-
-    /// Colours and texture coordinates that faces have brought overrule the vertices' own.
-    fn take_vertices(&mut self, vertices: Attributes) {
-        let Attributes { uvs, colors, .. } = std::mem::replace(&mut self.attributes, vertices);
+        // What faces have brought overrules the vertices' own.
+        let Faces { batches, uvs, colors } = faces;
         if !uvs.is_empty() {
-            self.attributes.uvs = uvs;
+            attributes.uvs = uvs;
         }
         if !colors.is_empty() {
-            self.attributes.colors = colors;
+            attributes.colors = colors;
         }
-        plain::linearize(&mut self.attributes.colors);
+        plain::linearize(&mut attributes.colors);
+        Ok(Self { attributes, faces: batches, edges })
+    }
+}
+
+impl Faces {
+    /// The batch that the next face of this texture goes into.
+    fn batch(&mut self, part: usize) -> &mut Batch {
+        if !self.batches.last().is_some_and(|it| it.part == part && it.corners.len() < BATCH_SIZE) {
+            let (corners, sizes) = Default::default();
+            self.batches.push(Batch { part, smoothing: Smoothing::Creased, corners, sizes });
+        }
+        self.batches.last_mut().expect("there is one by now")
     }
 
-    fn read_faces(&mut self, element: &Element, numbers: &mut impl Numbers) -> Result<()> {
-        let indices = element.find(INDICES, true).context("its faces have no vertex_indices")?;
-        let uvs = element.find(&["texcoord"], true);
-        let texture = element.find(&["texnumber"], false);
-        let color = Color::of(element);
-        let mut corners = Vec::new();
-        rows::for_each(element, numbers, |row| {
-            corners.clear();
-            for &index in row.list(indices) {
-                corners.push(self.corner(index)?);
-            }
-            let Attributes { uvs: all_uvs, colors, .. } = &mut self.attributes;
-            if let Some(uvs) = uvs {
-                let mut pairs = row.list(uvs).as_chunks().0.iter();
-                for corner in &mut corners {
-                    corner.uv = all_uvs.len() as u32;
-                    all_uvs.push(pairs.next().map_or([0.0; 2], |uv| uv.map(|it| it as f32)));
+    fn append(&mut self, runs: Vec<Self>) {
+        for Self { mut batches, uvs, colors } in runs {
+            // Each run has counted what it brings from 0.
+            let uv = if uvs.is_empty() { 0 } else { self.uvs.len() as u32 };
+            let color = if colors.is_empty() { 0 } else { self.colors.len() as u32 };
+            for Batch { corners, .. } in batches.iter_mut().filter(|_| (uv, color) != (0, 0)) {
+                for at in 0..corners.len() {
+                    let own = corners.get(at);
+                    corners.set(at, Corner { uv: own.uv + uv, color: own.color + color, ..own });
                 }
             }
-            if let Some(color) = &color {
-                corners.iter_mut().for_each(|corner| corner.color = colors.len() as u32);
-                colors.push(color.read(row));
-            }
-            let texture = texture.map_or(0, |texture| row.scalars([texture])[0] as usize);
-            self.add_face(&corners, texture.min(self.texture_count));
-            Ok(())
-        })
-    }
-
-    /// Strips of triangles, with -1 between them.
-    fn read_strips(&mut self, element: &Element, numbers: &mut impl Numbers) -> Result<()> {
-        let indices = element.find(INDICES, true).context("its strips have no vertex_indices")?;
-        rows::for_each(element, numbers, |row| {
-            for strip in row.list(indices).split(|&index| index < 0.0) {
-                for (at, &[a, b, c]) in strip.array_windows().enumerate() {
-                    let (b, c) = if at % 2 == 0 { (b, c) } else { (c, b) };
-                    self.add_face(&[self.corner(a)?, self.corner(b)?, self.corner(c)?], 0);
-                }
-            }
-            Ok(())
-        })
-    }
-
-    fn read_edges(&mut self, element: &Element, numbers: &mut impl Numbers) -> Result<()> {
-        let ends = find_all(element, [&["vertex1"], &["vertex2"]]);
-        rows::for_each(element, numbers, |row| {
-            for end in ends.into_iter().flat_map(|ends| row.scalars(ends)) {
-                self.edges.push(Corner { uv: NONE, ..self.corner(end)? });
-            }
-            Ok(())
-        })
-    }
-
-    fn add_face(&mut self, corners: &[Corner], part: usize) {
-        if corners.len() < 3 {
-            return;
-        }
-        let sizes = [corners.len() as u32];
-        match self.faces.last_mut() {
-            Some(batch) if batch.part == part && batch.corners.len() < BATCH_SIZE => {
-                batch.corners.extend(corners);
-                batch.sizes.extend(sizes);
-            }
-            _ => {
-                let (corners, sizes) = (corners.into(), sizes.into());
-                self.faces.push(Batch { part, smoothing: Smoothing::Creased, corners, sizes });
-            }
+            self.batches.extend(batches);
+            self.uvs.extend(uvs);
+            self.colors.extend(colors);
         }
     }
+}
 
+impl Counts {
     #[inline]
-    fn corner(&self, index: f64) -> Result<Corner> {
-        let count = self.vertex_count;
+    fn corner(self, index: f64) -> Result<Corner> {
+        let count = self.vertices;
         ensure!(
             f64::from(index as u32) == index && (index as u32) < count,
             "there is no vertex {index}: the file has {count}, counted from 0"
         );
         Ok(Corner::of_vertex(index as u32))
     }
+}
+
+fn read_faces(element: &Element, numbers: &mut impl Numbers, counts: Counts) -> Result<Vec<Faces>> {
+    let indices = element.find(INDICES, true).context("its faces have no vertex_indices")?;
+    let uvs = element.find(&["texcoord"], true);
+    let texture = element.find(&["texnumber"], false);
+    let color = Color::of(element);
+    rows::read(element, numbers, |faces: &mut Faces, row| {
+        let (indices, first_uv, own_color) =
+            (row.list(indices), faces.uvs.len(), faces.colors.len());
+        if indices.len() < 3 {
+            return Ok(());
+        }
+        if let Some(uvs) = uvs {
+            faces.uvs.extend(row.list(uvs).as_chunks().0.iter().map(|uv| uv.map(|it| it as f32)));
+            faces.uvs.resize(first_uv + indices.len(), [0.0; 2]);
+        }
+        faces.colors.extend(color.as_ref().map(|color| color.read(row)));
+        let texture = texture.map_or(0, |texture| row.scalars([texture])[0] as usize);
+        let batch = faces.batch(texture.min(counts.textures));
+        for (&index, own_uv) in indices.iter().zip(first_uv..) {
+            let vertex = counts.corner(index)?;
+            let uv = if uvs.is_some() { own_uv as u32 } else { vertex.uv };
+            let color = if color.is_some() { own_color as u32 } else { vertex.color };
+            batch.corners.push(Corner { uv, color, ..vertex });
+        }
+        batch.sizes.push(indices.len() as u32);
+        Ok(())
+    })
+}
+
+/// Strips of triangles, with -1 between them.
+fn read_strips(
+    element: &Element,
+    numbers: &mut impl Numbers,
+    counts: Counts,
+) -> Result<Vec<Faces>> {
+    let indices = element.find(INDICES, true).context("its strips have no vertex_indices")?;
+    rows::read(element, numbers, |faces: &mut Faces, row| {
+        for strip in row.list(indices).split(|&index| index < 0.0) {
+            for (at, &[a, b, c]) in strip.array_windows().enumerate() {
+                let (batch, [b, c]) = (faces.batch(0), if at % 2 == 0 { [b, c] } else { [c, b] });
+                batch.corners.extend([counts.corner(a)?, counts.corner(b)?, counts.corner(c)?]);
+                batch.sizes.push(3);
+            }
+        }
+        Ok(())
+    })
+}
+
+fn read_edges(
+    element: &Element,
+    numbers: &mut impl Numbers,
+    counts: Counts,
+) -> Result<Vec<Vec<Corner>>> {
+    let ends = find_all(element, [&["vertex1"], &["vertex2"]]);
+    rows::read(element, numbers, |edges: &mut Vec<Corner>, row| {
+        for end in ends.into_iter().flat_map(|ends| row.scalars(ends)) {
+            edges.push(Corner { uv: NONE, ..counts.corner(end)? });
+        }
+        Ok(())
+    })
 }
 
 fn read_vertices(element: &Element, numbers: &mut impl Numbers) -> Result<Attributes> {
@@ -152,15 +177,14 @@ fn read_vertices(element: &Element, numbers: &mut impl Numbers) -> Result<Attrib
         [&["s", "u", "texture_s", "texture_u"], &["t", "v", "texture_t", "texture_v"]],
     );
     let color = Color::of(element);
-    let mut all = Attributes::default();
-    rows::for_each(element, numbers, |row| {
+    let runs = rows::read(element, numbers, |all: &mut Attributes, row| {
         all.positions.push(DVec3::from(row.scalars(position)));
         all.normals.extend(normal.map(|normal| row.scalars(normal).map(|it| it as f32)));
         all.uvs.extend(uv.map(|uv| row.scalars(uv).map(|it| it as f32)));
         all.colors.extend(color.as_ref().map(|color| color.read(row)));
         Ok(())
     })?;
-    Ok(all)
+    Ok(Attributes::join(runs))
 }
 
 /// A property for each list of names, if there is one for all.

@@ -4,6 +4,8 @@
 //! position, across all parts, so that a change of material leaves no seam. Last, each part gathers
 //! the vertices that it uses.
 
+mod attributes;
+mod corners;
 mod normals;
 mod triangulate;
 
@@ -14,38 +16,12 @@ use cerium_rendering::glam::{Affine2, DVec3, Vec3};
 use cerium_rendering::{Geometry, Mesh};
 use rayon::prelude::*;
 
-use super::limits;
-use super::origin::{self, Extent};
+use super::lists::{self, Sharing};
+use super::{limits, origin};
+use attributes::Rounded;
+pub(super) use attributes::{Attributes, WHITE};
+pub(super) use corners::{Corner, Corners, NONE};
 pub(super) use normals::Smoothing;
-
-/// The index of an attribute that a corner lacks.
-pub(super) const NONE: u32 = u32::MAX;
-
-/// The lists that corners index. There is a position for every corner.
-#[derive(Default)]
-pub(super) struct Attributes {
-    pub positions: Vec<DVec3>,
-    pub normals: Vec<[f32; 3]>,
-    /// With v up, as these formats have it.
-    pub uvs: Vec<[f32; 2]>,
-    pub colors: Vec<[f32; 4]>,
-}
-
-/// Indices into the [`Attributes`]. One that is past its list's end means that there is none.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Corner {
-    pub position: u32,
-    pub normal: u32,
-    pub uv: u32,
-    pub color: u32,
-}
-
-impl Corner {
-    /// The corner that has the same index in every list.
-    pub fn of_vertex(index: u32) -> Self {
-        Self { position: index, normal: index, uv: index, color: index }
-    }
-}
 
 /// What a batch is made of.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -61,7 +37,7 @@ pub(super) struct Batch {
     pub part: usize,
     pub smoothing: Smoothing,
     /// Those of one face after another; or two for each line; or one for each point.
-    pub corners: Vec<Corner>,
+    pub corners: Corners,
     /// How many corners each face has: at least three.
     pub sizes: Vec<u32>,
 }
@@ -82,7 +58,7 @@ pub(super) struct Meshes {
 }
 
 pub(super) fn build(
-    mut attributes: Attributes,
+    attributes: Attributes,
     mut batches: Vec<Batch>,
     parts: &[Part],
 ) -> Result<Meshes> {
@@ -94,77 +70,41 @@ pub(super) fn build(
     } as u64))?;
     limits::OBJECTS.check([parts.len() as u64])?;
 
-    let precise = std::mem::take(&mut attributes.positions);
     // A stray vertex that nothing uses must not make a remote model seem near.
-    let corners = batches.iter().flat_map(|batch| &batch.corners);
-    let origin = Extent::of(corners.map(|corner| precise[corner.position as usize])).origin();
-    let positions = origin::round(&precise, origin);
-    drop(precise);
+    let used = batches.iter().flat_map(|batch| batch.corners.positions());
+    let origin = origin::choose(used.map(|&index| attributes.positions[index as usize]));
+    let mut attributes = attributes.round(origin);
+    let warning = origin::warn_of_lost(&attributes.positions);
 
     let mut faces: Vec<_> = batches.iter_mut().filter(|batch| kind(batch) == Kind::Faces).collect();
-    let cut = faces.par_iter_mut().map(|batch| triangulate::cut(batch, &positions));
+    let cut = faces.par_iter_mut().map(|batch| triangulate::cut(batch, &attributes.positions));
     cut.collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
-    normals::complete(&mut faces, &positions, &mut attributes.normals);
+    normals::complete(&mut faces, &attributes.positions, &mut attributes.normals);
 
-    let mut by_part: Vec<_> = parts.iter().map(|part| (part, Vec::new())).collect();
-    batches.into_iter().for_each(|batch| by_part[batch.part].1.push(batch.corners));
-    let gather = |(part, corners): (_, Vec<_>)| geometry(part, corners, &positions, &attributes);
-    let geometries: Vec<_> = by_part.into_par_iter().map(gather).collect();
-    let warning = origin::warn_of_lost(&positions);
-    drop((positions, attributes));
-    let meshes = geometries.into_par_iter().map(|geometry| Mesh::new(geometry).map(Arc::new));
+    let geometries = geometries(attributes, batches, parts).into_par_iter();
+    let meshes = geometries.map(|geometry| Mesh::two_sided(geometry).map(Arc::new));
     Ok(Meshes { meshes: meshes.collect::<Result<_, _>>()?, origin, warning })
 }
 
-fn geometry(
-    part: &Part,
-    batches: Vec<Vec<Corner>>,
-    positions: &[[f32; 3]],
-    attributes: &Attributes,
-) -> Geometry {
-    fn gather<T: Copy>(vertices: &[Corner], all: &[T], at: fn(&Corner) -> u32, none: T) -> Vec<T> {
-        vertices.iter().map(|vertex| *all.get(at(vertex) as usize).unwrap_or(&none)).collect()
+fn geometries(attributes: Rounded, batches: Vec<Batch>, parts: &[Part]) -> Vec<Geometry> {
+    // A scan is one part, whose lists can be a mesh's as they are.
+    if let [part] = parts
+        && batches.iter().all(|batch| batch.corners.are_vertices())
+    {
+        let indices = lists::join(batches.iter().map(|it| it.corners.positions()), |_, &it| it);
+        return vec![attributes.into_geometry(indices, part)];
     }
-    let (vertices, indices) = share_vertices(batches);
-    let Attributes { normals, uvs, colors, .. } = attributes;
-    let has_normals = vertices.iter().any(|vertex| (vertex.normal as usize) < normals.len());
-    let transform_uvs = |transform: Affine2| {
-        let uvs = gather(&vertices, uvs, |vertex| vertex.uv, [0.0; 2]).into_iter();
-        uvs.map(|uv| transform.transform_point2(uv.into())).map(|uv| [uv.x, 1.0 - uv.y]).collect()
-    };
-    let mut geometry = Geometry {
-        positions: gather(&vertices, positions, |vertex| vertex.position, [0.0; 3]),
-        normals: has_normals.then(|| gather(&vertices, normals, |vertex| vertex.normal, [0.0; 3])),
-        uvs: part.uv_transform.map(transform_uvs),
-        colors: part.has_colors.then(|| gather(&vertices, colors, |it| it.color, [1.0; 4])),
-        ..Geometry::default()
-    };
-    match part.kind {
-        Kind::Faces => geometry.triangles = indices.as_chunks().0.to_vec(),
-        Kind::Lines => geometry.lines = indices.as_chunks().0.to_vec(),
-        Kind::Points => geometry.points = indices,
-    }
-    geometry
-}
-
-/// The distinct corners, more or less, and each corner's index among them.
-///
-/// A table remembers only the last corner at each position. What it misses costs a little memory
-/// until the mesh welds it, and no file can make it slow.
-fn share_vertices(batches: Vec<Vec<Corner>>) -> (Vec<Corner>, Vec<u32>) {
-    let count: usize = batches.iter().map(Vec::len).sum();
-    let mut latest = vec![NONE; (count / 4).next_power_of_two()];
-    let mask = latest.len() - 1;
-    let (mut vertices, mut indices) = (Vec::new(), Vec::with_capacity(count));
-    for corner in batches.into_iter().flatten() {
-        let known = &mut latest[corner.position as usize & mask];
-        if vertices.get(*known as usize) != Some(&corner) {
-            *known = vertices.len() as u32;
-            vertices.push(corner);
+    let mut by_part: Vec<_> = parts.iter().map(|part| (part, Vec::new())).collect();
+    batches.into_iter().for_each(|batch| by_part[batch.part].1.push(batch.corners));
+    let gather = |(part, batches): (_, Vec<Corners>)| {
+        let count = batches.iter().map(Corners::len).sum();
+        let (mut sharing, mut indices) = (Sharing::new(count), Vec::with_capacity(count));
+        for corners in batches {
+            indices.extend(corners.iter().map(|it| sharing.index(it, it.position as usize)));
         }
-        indices.push(*known);
-    }
-    (vertices, indices)
+        attributes.gather(&sharing.vertices, part).into_geometry(indices, part)
+    };
+    by_part.into_par_iter().map(gather).collect()
 }
 
 /// In 64 bits, whose products hold those of any 32-bit coordinates.

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use cerium_rendering::glam::Vec3;
 use cerium_rendering::{Geometry, Mesh};
+use rayon::prelude::*;
 
 use super::parse::{Part, Surface};
-use crate::formats::limits;
+use crate::formats::lists::{self, ITEMS_A_JOB};
+use crate::formats::{limits, text, try_map};
 
 /// What a surface's numbers describe.
 pub(super) struct Body {
@@ -54,19 +56,17 @@ fn mesh(part: &Part, pivot: Vec3) -> Result<Option<Arc<Mesh>>> {
 
 /// The triangles that `index` lists, or else every three vertices in turn.
 fn triangles(index: &str, vertices: usize) -> Result<Vec<[u32; 3]>> {
-    let vertex = |word: &str| {
+    let mut corners = words(index, |word| {
         let vertex = word.parse().ok().filter(|&vertex: &u32| (vertex as usize) < vertices);
         vertex.with_context(|| {
             format!("<index>: \"{word:.40}\" is not one of the {vertices} vertices, counted from 0")
         })
-    };
-    let mut corners = index.split_whitespace().map(vertex).collect::<Result<Vec<_>>>()?;
+    })?;
     if corners.is_empty() {
-        corners.extend(0..vertices as u32);
+        corners = (0..vertices as u32).into_par_iter().with_min_len(ITEMS_A_JOB).collect();
     }
-    let (triangles, rest) = corners.as_chunks();
-    ensure!(rest.is_empty(), "{} vertices do not make whole triangles", corners.len());
-    Ok(triangles.to_vec())
+    ensure!(corners.len() % 3 == 0, "{} vertices do not make whole triangles", corners.len());
+    Ok(lists::into_groups(corners))
 }
 
 /// From Blender's axes to glTF's.
@@ -84,15 +84,29 @@ fn per_vertex<const N: usize>(text: &str, count: usize) -> Result<Option<Vec<[f3
 
 fn tuples<const N: usize>(text: &str) -> Result<Vec<[f32; N]>> {
     let numbers = numbers(text)?;
-    let (tuples, rest) = numbers.as_chunks();
-    ensure!(rest.is_empty(), "it holds {} numbers, and each point takes {N}", numbers.len());
-    Ok(tuples.to_vec())
+    ensure!(numbers.len() % N == 0, "it holds {} numbers, and each point takes {N}", numbers.len());
+    Ok(lists::into_groups(numbers))
 }
 
 pub(super) fn numbers(text: &str) -> Result<Vec<f32>> {
-    let number = |word: &str| {
+    words(text, |word| {
         let number = word.parse().ok().filter(|number: &f32| number.is_finite());
         number.with_context(|| format!("\"{word:.40}\" is not a finite number such as -1.5"))
+    })
+}
+
+/// Parses each word of a text, on all cores if it is long.
+fn words<T: Copy + Default + Send + Sync>(
+    text: &str,
+    parse: impl Fn(&str) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let read = |piece: &&str| match piece.is_ascii() {
+        true => piece.split_ascii_whitespace().map(&parse).collect(),
+        false => piece.split_whitespace().map(&parse).collect(),
     };
-    text.split_whitespace().map(number).collect()
+    match &text::pieces(text, |_| true)[..] {
+        [] => Ok(Vec::new()),
+        [whole] => read(whole),
+        pieces => Ok(lists::join(&try_map(pieces, read)?, |_, &word| word)),
+    }
 }

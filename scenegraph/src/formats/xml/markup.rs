@@ -65,14 +65,14 @@ impl<'a> Markup<'a> {
     }
 
     /// The text up to the end of the element `tag`.
-    pub fn text(&mut self, tag: &str) -> Result<String> {
-        let mut text = String::new();
+    pub fn text(&mut self, tag: &str) -> Result<Cow<'a, str>> {
+        let mut text = Cow::default();
         loop {
             match self.0.read_event()? {
-                Event::Text(piece) => text.push_str(&piece),
-                Event::CData(piece) => text.push_str(&piece),
+                Event::Text(piece) => text += piece.into_inner(),
+                Event::CData(piece) => text += piece.into_inner(),
                 Event::GeneralRef(reference) => match reference.resolve_char_ref()? {
-                    Some(character) => text.push(character),
+                    Some(character) => text.to_mut().push(character),
                     None => bail!("unexpected &{:.40}; inside <{tag}>", &*reference),
                 },
                 Event::Start(start) => {

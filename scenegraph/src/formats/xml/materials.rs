@@ -47,7 +47,7 @@ pub(super) fn build(document: &Document, options: LoadOptions) -> Result<Vec<Vec
 }
 
 /// The first surface that is given an image which it cannot map.
-pub(super) fn unmapped(document: &Document) -> Option<&Surface> {
+pub(super) fn unmapped<'a>(document: &'a Document) -> Option<&'a Surface<'a>> {
     let styles: HashMap<_, _> = document.styles.iter().map(|(name, style)| (name, style)).collect();
     let names_image = |part: &Part| {
         let style = part.material.as_ref().and_then(|name| styles.get(name));
@@ -140,7 +140,7 @@ fn build_textures(
 
 impl Holder {
     /// What an error calls the image, and the image.
-    fn image(self, document: &Document) -> (String, &Image) {
+    fn image<'a>(self, document: &'a Document) -> (String, &'a Image<'a>) {
         match self {
             Self::Root(place) => {
                 let image = &document.images[place];

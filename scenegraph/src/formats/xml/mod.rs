@@ -22,7 +22,8 @@ use geometry::Body;
 use parse::Surface;
 
 pub(super) fn load(bytes: &[u8], options: LoadOptions) -> Result<Model> {
-    let document = parse::document(bytes)?;
+    let text = markup::decode(bytes)?;
+    let document = parse::document(&text)?;
     let surfaces = &document.surfaces;
     limits::OBJECTS.check(surfaces.iter().map(|surface| surface.parts.len() as u64))?;
     let visits = order(surfaces)?;

@@ -1,10 +1,12 @@
 //! The structure of Cerium's XML, in both versions. Long texts are kept as they are, to be read in
 //! parallel later.
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use quick_xml::events::BytesStart;
 
-use super::markup::{self, Markup, attribute, exact_attribute, tag};
+use super::markup::{Markup, attribute, exact_attribute, tag};
 use super::style::Style;
 
 const ROOT: &str = "OBJECT-3D";
@@ -15,54 +17,54 @@ const ADDITIONS: [&str; 4] = ["material", "part", "color", "index"];
 const NO_PARENT: &str = "NULL";
 
 #[derive(Default)]
-pub(super) struct Document {
-    pub surfaces: Vec<Surface>,
+pub(super) struct Document<'a> {
+    pub surfaces: Vec<Surface<'a>>,
     pub styles: Vec<(String, Style)>,
     /// Those outside the surfaces, which materials name.
-    pub images: Vec<Image>,
+    pub images: Vec<Image<'a>>,
 }
 
 /// A `<surface>` as it is written. A missing element has an empty text.
 #[derive(Default)]
-pub(super) struct Surface {
+pub(super) struct Surface<'a> {
     pub name: String,
     pub parent: Option<String>,
-    pub model: String,
-    pub image: Image,
+    pub model: Cow<'a, str>,
+    pub image: Image<'a>,
     /// The surface's own triangles, and then those of each `<part>`.
-    pub parts: Vec<Part>,
+    pub parts: Vec<Part<'a>>,
 }
 
 /// Triangles of one material.
 #[derive(Default)]
-pub(super) struct Part {
+pub(super) struct Part<'a> {
     pub material: Option<String>,
     pub size: Option<usize>,
-    pub coordinate: String,
-    pub normal: String,
-    pub texture: String,
-    pub color: String,
-    pub index: String,
+    pub coordinate: Cow<'a, str>,
+    pub normal: Cow<'a, str>,
+    pub texture: Cow<'a, str>,
+    pub color: Cow<'a, str>,
+    pub index: Cow<'a, str>,
 }
 
 #[derive(Default)]
-pub(super) struct Image {
+pub(super) struct Image<'a> {
     pub name: Option<String>,
-    pub base64: String,
+    pub base64: Cow<'a, str>,
 }
 
-impl Surface {
+impl Surface<'_> {
     pub fn label(&self) -> String {
         format!("surface {:?}", self.name)
     }
 }
 
-impl Part {
+impl<'a> Part<'a> {
     pub fn has_uvs(&self) -> bool {
         !self.texture.trim().is_empty()
     }
 
-    fn text_of(&mut self, tag: &str) -> Option<&mut String> {
+    fn text_of(&mut self, tag: &str) -> Option<&mut Cow<'a, str>> {
         match tag {
             "coordinate" => Some(&mut self.coordinate),
             "normal" => Some(&mut self.normal),
@@ -74,15 +76,14 @@ impl Part {
     }
 }
 
-impl Image {
+impl Image<'_> {
     pub fn is_empty(&self) -> bool {
         self.base64.trim().is_empty()
     }
 }
 
-pub(super) fn document(bytes: &[u8]) -> Result<Document> {
-    let text = markup::decode(bytes)?;
-    let mut parser = Parser { markup: Markup::new(&text), has_additions: false };
+pub(super) fn document(text: &str) -> Result<Document<'_>> {
+    let mut parser = Parser { markup: Markup::new(text), has_additions: false };
     parser.document().with_context(|| {
         let read = text.bytes().take(parser.markup.position());
         format!("line {}", 1 + read.filter(|&byte| byte == b'\n').count())
@@ -96,7 +97,7 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn document(&mut self) -> Result<Document> {
+    fn document(&mut self) -> Result<Document<'a>> {
         let root = self.markup.element()?;
         let root = root.with_context(|| format!("there is no <{ROOT}> element"))?;
         ensure!(tag(&root) == ROOT, "the root is <{:.40}>, not <{ROOT}>", tag(&root));
@@ -142,7 +143,7 @@ impl<'a> Parser<'a> {
         Ok(style)
     }
 
-    fn surface(&mut self, start: &BytesStart) -> Result<Surface> {
+    fn surface(&mut self, start: &BytesStart) -> Result<Surface<'a>> {
         if let Some(prim) = attribute(start, "prim")? {
             ensure!(prim == "Triangle", "prim is {prim:?}, and only \"Triangle\" is supported");
         }
@@ -174,7 +175,7 @@ impl<'a> Parser<'a> {
         Ok(surface)
     }
 
-    fn part(&mut self, start: &BytesStart) -> Result<Part> {
+    fn part(&mut self, start: &BytesStart) -> Result<Part<'a>> {
         let mut part = self.empty_part(start)?;
         while let Some(element) = self.child("part")? {
             let tag = tag(&element);
@@ -185,7 +186,7 @@ impl<'a> Parser<'a> {
     }
 
     /// What the attributes of a `<surface>` or a `<part>` say of its triangles.
-    fn empty_part(&self, start: &BytesStart) -> Result<Part> {
+    fn empty_part(&self, start: &BytesStart) -> Result<Part<'a>> {
         let count =
             |size: String| size.parse().map_err(|_| anyhow!("size {size:?} is not a count"));
         Ok(Part {
@@ -195,7 +196,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn fill(&mut self, text: &mut String, tag: &str) -> Result<()> {
+    fn fill(&mut self, text: &mut Cow<'a, str>, tag: &str) -> Result<()> {
         ensure!(text.is_empty(), "there are two <{tag}> elements");
         *text = self.markup.text(tag)?;
         Ok(())

@@ -62,8 +62,18 @@ pub struct Preamble {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Asset {
     pub version: String,
+    pub min_version: Option<String>,
+}
+
+/// Only what may name other files, which can be read from a document that is otherwise at fault.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Resources {
+    pub buffers: Vec<Buffer>,
+    pub images: Vec<Image>,
 }
 
 #[derive(Default, Deserialize)]

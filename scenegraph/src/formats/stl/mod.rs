@@ -1,0 +1,57 @@
+//! STL, binary or text: bare triangles, drawn flat.
+//!
+//! A file's normals are often zero or stale, and say nothing that its corners do not, so they are
+//! not read. The `stl_io` crate is not used: it reads on one thread, drops colours and all solids
+//! but the first, and rounds a remote model's text to 32 bits.
+
+mod ascii;
+mod binary;
+mod patch;
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use cerium_rendering::{Geometry, Mesh};
+use rayon::prelude::*;
+
+use super::files::Folder;
+use super::{limits, origin, plain, text};
+use crate::model::{Content, Model, Original, PartList};
+
+/// One object of a file.
+struct Solid {
+    name: String,
+    geometry: Geometry,
+}
+
+pub(super) fn load(folder: &Folder) -> Result<Model> {
+    let file = folder.open_model()?;
+    let start = file.read_start((binary::HEADER_SIZE + binary::RECORD_SIZE) as u64)?;
+    let mut model = Model { z_up: true, ..Model::default() };
+    let mut solids = match is_text(&start) {
+        true => ascii::read(&text::decode(&file.read_all()?), &mut model)?,
+        false => vec![binary::read(&file, &start, &mut model)?],
+    };
+    solids.retain(|solid| !solid.geometry.triangles.is_empty());
+    ensure!(!solids.is_empty(), "it holds no triangles");
+    limits::OBJECTS.check([solids.len() as u64])?;
+    let lost = solids.iter().find_map(|solid| origin::warn_of_lost(&solid.geometry.positions));
+    model.warnings.extend(lost);
+    let originals = solids.into_par_iter().map(|solid| original(solid, folder));
+    model.originals = originals.collect::<Result<_>>()?;
+    Ok(model)
+}
+
+/// Many binary files also begin with `solid`. But the last byte of any count within the limit is a
+/// control character; and after a wrong count, a record is all but sure to hold one.
+fn is_text(start: &[u8]) -> bool {
+    let is_binary = |it: char| it.is_ascii_control() && !it.is_ascii_whitespace();
+    !encoding_rs::UTF_8.decode(start).0.contains(is_binary)
+}
+
+fn original(Solid { name, geometry }: Solid, folder: &Folder) -> Result<Original> {
+    let material = Arc::new(plain::material(geometry.colors.is_some()));
+    let shape = Some(PartList::from([(Arc::new(Mesh::two_sided(geometry)?), material)]));
+    let name = Some(if name.is_empty() { folder.model_name() } else { name });
+    Ok(Original { name, content: Content { shape, ..Content::default() }, ..Original::default() })
+}
