@@ -4,12 +4,14 @@ use std::collections::VecDeque;
 
 use cerium_rendering::Material;
 use cerium_rendering::glam::{Vec2, Vec3};
-use cerium_scenegraph::{Collider, Input, Random, SceneGraph, Shape, Text, View};
+use cerium_scenegraph::{Action, Collider, Input, Library, Random, SceneGraph, Shape, Text, View};
 use cerium_taskmanager::{Config, TaskManager};
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 
 /// The room that each node has. About one in ten is touching another at any time.
 const VOLUME: f32 = 40.0;
+/// About what a scene holds for each node.
+const NODE_BYTES: usize = 144;
 
 /// Boxes and spheres about a unit across that fly about a cube, and push each other apart.
 fn swarm(count: usize) -> SceneGraph {
@@ -84,10 +86,31 @@ fn churn(criterion: &mut Criterion) {
     }
 }
 
+/// A step in which 1,000 bullets are spawned, and remove themselves.
+fn spawning(criterion: &mut Criterion) {
+    let (manager, library) = (manager(2), Library::load("../models/universe.xml").unwrap());
+    let mut scene = SceneGraph::new();
+    scene.on_step(move |scene| {
+        for _ in 0..1000 {
+            let bullet = scene.spawn(&library, "Moon")?;
+            scene[bullet].set_collider(Collider::sphere(0.1)).run(Action::remove());
+        }
+        Ok(())
+    });
+    criterion.bench_function("spawning", |bencher| {
+        bencher.iter(|| scene.step(&manager, Input::default()).unwrap());
+    });
+}
+
+/// A large tree needs pages from the system where a small one reuses the heap's, so each is set
+/// beside filling as much new memory.
 fn building(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("building");
     for count in [100_000, 1_000_000] {
-        group.sample_size(10).bench_function(BenchmarkId::from_parameter(count), |bencher| {
+        group.sample_size(10).bench_function(BenchmarkId::new("fill", count), |bencher| {
+            bencher.iter(|| vec![1_u8; count * NODE_BYTES]);
+        });
+        group.bench_function(BenchmarkId::new("tree", count), |bencher| {
             bencher.iter(|| {
                 let mut scene = SceneGraph::new();
                 let nodes: Vec<_> = (0..count).map(|_| scene.add_empty()).collect();
@@ -98,5 +121,5 @@ fn building(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, colliding, churn, building);
+criterion_group!(benches, colliding, churn, spawning, building);
 criterion_main!(benches);

@@ -25,8 +25,13 @@ fn tree(library: &Library, count: usize, fan_out: usize) -> SceneGraph {
 
 fn walk(criterion: &mut Criterion) {
     let library = Library::load("../models/universe.xml").unwrap();
-    let shapes =
-        [("single", 1, 0), ("flat", 40_000, 0), ("bushy", 40_000, 8), ("chain", 40_000, 1)];
+    let shapes = [
+        ("single", 1, 0),
+        ("robot", 20, 3),
+        ("flat", 40_000, 0),
+        ("bushy", 40_000, 8),
+        ("chain", 40_000, 1),
+    ];
     let mut group = criterion.benchmark_group("walk");
     for (name, count, fan_out) in shapes {
         let scene = tree(&library, count, fan_out);

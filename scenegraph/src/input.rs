@@ -89,7 +89,7 @@ pub enum Button {
 }
 
 impl Button {
-    /// Every button, in the order of their bits in [`Buttons`].
+    /// Every button.
     pub const ALL: [Self; 19] = {
         use Button::*;
         #[rustfmt::skip]
@@ -101,9 +101,9 @@ impl Button {
     };
 }
 
-/// A set of buttons, a bit each in the order of [`Button::ALL`].
+/// A set of buttons.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Buttons(pub u32);
+pub struct Buttons(u32);
 
 impl Buttons {
     /// Whether `button` is one of them.

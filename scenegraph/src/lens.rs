@@ -1,19 +1,13 @@
 //! Where a camera sees things.
 
-use cerium_rendering::glam::{Mat3A, Vec2, Vec3, Vec3A, Vec3Swizzles};
+use cerium_rendering::glam::{Vec2, Vec3};
 use cerium_rendering::{Camera, Projection};
-
-/// The unit vectors that point right, up and back, whatever the scale of the camera's pose.
-pub(crate) fn axes(camera: &Camera) -> Mat3A {
-    let back = camera.pose.z_axis.normalize();
-    let right = camera.pose.y_axis.cross(back).normalize();
-    Mat3A::from_cols(right, back.cross(right), back)
-}
 
 /// The place of a point in a frame of `size` pixels, unless it is nearer than the near plane.
 pub(crate) fn project(camera: &Camera, size: Vec2, point: Vec3) -> Option<Vec2> {
-    let seen = axes(camera).transpose() * (Vec3A::from(point) - camera.pose.translation);
-    let (across, depth) = (seen.xy() * Vec2::new(1.0, -1.0), -seen.z);
+    let offset = point - Vec3::from(camera.pose.translation);
+    let [right, up, depth] = camera.axes().map(|axis| axis.dot(offset));
+    let across = Vec2::new(right, -up);
     let pixel = match camera.projection {
         Projection::Perspective { y_fov, .. } => {
             (size + across * size.y / (depth * libm::tanf(y_fov / 2.0))) / 2.0

@@ -57,7 +57,7 @@ pub(crate) struct Content {
     pub instances: Option<Arc<[Affine3A]>>,
     pub rig: Option<Arc<Rig>>,
     pub camera: Option<Projection>,
-    /// The camera's own name. It also answers to its node's.
+    /// The camera's own name, which stands in for a node's that is missing.
     pub camera_name: Option<Box<str>>,
     pub light: Option<Light>,
 }

@@ -1,15 +1,14 @@
 //! Turning a scene into a DrawList, once a frame.
 
 use std::slice;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use cerium_rendering::glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3Swizzles};
+use cerium_rendering::glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use cerium_rendering::{
     Camera, DrawList, Light, LightKind, Object, ObjectChunk, PartId, Projection,
 };
 use cerium_taskmanager::TaskManager;
 
-use crate::lens;
 use crate::node::column_lengths;
 use crate::shape::{Entry, Shapes};
 use crate::tree::Slot;
@@ -56,7 +55,7 @@ impl SceneGraph {
         self.bend(manager, fraction)?;
         let camera = view.camera.unwrap_or_else(|| self.present_camera(size.x / size.y, fraction));
         let (mut list, graphics) = self.draw_world(manager, camera, fraction)?;
-        self.draw_screen(&mut list, graphics, &View { fraction, ..*view });
+        self.draw_screen(&mut list, &graphics, &View { fraction, ..*view });
         Ok(list)
     }
 
@@ -75,7 +74,7 @@ impl SceneGraph {
         camera: Camera,
         fraction: f32,
     ) -> Result<(DrawList, Vec<(Slot, Placed)>)> {
-        let emitter = Emitter { shapes: &self.shapes, camera: &camera };
+        let emitter = Emitter { shapes: &self.shapes, camera: &camera, facing: OnceLock::new() };
         let batches = self.walk(Some(manager), "SceneGraph", fraction, &emitter)?;
         let mut list = DrawList::new(camera, Arc::clone(&self.shapes.parts));
         list.look = self.look.clone();
@@ -99,6 +98,8 @@ impl SceneGraph {
 struct Emitter<'a> {
     shapes: &'a Shapes,
     camera: &'a Camera,
+    /// The turn that makes +Z face the camera, once a billboard has needed it.
+    facing: OnceLock<Mat3A>,
 }
 
 #[derive(Default)]
@@ -157,7 +158,11 @@ impl Emitter<'_> {
     fn facing(&self, local: &Affine3A, world: &Affine3A) -> Mat3A {
         let [x, y] = local.x_axis.xy().normalize_or(Vec2::X).to_array();
         let turn = Mat3A::from_cols_array(&[x, y, 0.0, -y, x, 0.0, 0.0, 0.0, 1.0]);
-        lens::axes(self.camera) * turn * Mat3A::from_diagonal(column_lengths(&world.matrix3))
+        let facing = self.facing.get_or_init(|| {
+            let [right, up, forward] = self.camera.axes().map(Vec3A::from);
+            Mat3A::from_cols(right, up, -forward)
+        });
+        *facing * turn * Mat3A::from_diagonal(column_lengths(&world.matrix3))
     }
 
     fn level_of_detail<'e>(&self, entry: &'e Entry, world: &Affine3A) -> &'e [PartId] {

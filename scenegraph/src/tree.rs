@@ -5,6 +5,8 @@
 
 use std::iter::successors;
 
+use smallvec::SmallVec;
+
 /// A handle to a node of one [`SceneGraph`](crate::SceneGraph). Once the node is removed the handle
 /// is stale: it never comes to name another node. The default handle is always stale.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,6 +17,9 @@ pub struct NodeId {
 
 /// A node's index in each of a scene's arrays. Another node may have it later.
 pub(crate) type Slot = usize;
+
+/// Most subtrees and lineages are short enough to need no allocation.
+pub(crate) type Slots = SmallVec<[Slot; 16]>;
 
 /// The parent of the roots. It is nobody's child or sibling, so as such it means "none".
 pub(crate) const WORLD: Slot = 0;

@@ -4,6 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 /// A curve from 0 to 1 that an [`Action`](crate::Action) follows.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub enum Easing {
     /// At an even speed.
     #[default]

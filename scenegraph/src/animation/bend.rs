@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cerium_rendering::glam::Affine3A;
+use cerium_rendering::glam::{Affine3A, Mat4};
 use cerium_taskmanager::TaskManager;
 
 use super::Puppet;
@@ -42,7 +42,7 @@ impl SceneGraph {
     pub(crate) fn bend(&mut self, manager: &TaskManager, fraction: f32) -> Result<()> {
         let bent = self.puppets.iter().filter(|(_, puppet)| !puppet.bent.is_empty());
         let keys: Vec<usize> = bent.map(|(key, _)| key).collect();
-        self.bend_puppets(Some(manager), &keys, fraction)
+        if keys.is_empty() { Ok(()) } else { self.bend_puppets(Some(manager), &keys, fraction) }
     }
 
     pub(super) fn bend_puppets(
@@ -56,15 +56,14 @@ impl SceneGraph {
         let parts = || {
             jobs.iter().flat_map(|job| job.rig.parts.iter().flatten().map(|part| (part, &job.bend)))
         };
-        let mut poses = tasks::map(manager, "BeginPose", parts(), |(part, _)| part.begin_pose())?;
-        let shares = poses.iter_mut().zip(parts());
-        let shares = shares.flat_map(|(pose, part)| pose.shares().map(move |share| (share, part)));
-        tasks::for_each(manager, "Pose", shares.collect(), |(share, (part, bend))| {
-            share.fill(|vertex| part.vertex(vertex, bend));
+        // Small parts are shared out between the workers, and each large one is divided.
+        let small = tasks::map(manager, "Bend", parts(), |(part, bend)| {
+            (!part.is_large()).then(|| part.pose(None, bend))
         })?;
-
-        let meshes: Vec<_> = poses.into_iter().map(|pose| Arc::new(pose.finish())).collect();
-        let mut meshes = meshes.into_iter();
+        let posed = small.into_iter().zip(parts()).map(|(small, (part, bend))| {
+            small.unwrap_or_else(|| part.pose(manager, bend)).map(Arc::new)
+        });
+        let mut meshes = posed.collect::<Result<Vec<_>>>()?.into_iter();
         for Job { puppet, index, slot, rig, rest, bend } in jobs {
             let parts = rest.parts().iter().zip(&rig.parts).map(|((rigid, material), part)| {
                 let posed = part.as_ref().and_then(|_| meshes.next());
@@ -120,10 +119,10 @@ impl SceneGraph {
 
 /// What each joint does to a vertex, in the coordinates of the skinned node. A joint that was not
 /// spawned, or has been removed, leaves its vertices as they were bound.
-fn joints(skin: &Skin, node: usize, world_of: impl Fn(usize) -> Option<Affine3A>) -> Vec<Affine3A> {
+fn joints(skin: &Skin, node: usize, world_of: impl Fn(usize) -> Option<Affine3A>) -> Vec<Mat4> {
     let to_node = world_of(node).unwrap_or_default().inverse();
     let joint = |&(joint, unbind): &(usize, Affine3A)| {
         world_of(joint).map(|world| to_node * world * unbind).filter(Affine3A::is_finite)
     };
-    skin.joints.iter().map(|it| joint(it).unwrap_or_default()).collect()
+    skin.joints.iter().map(|it| joint(it).unwrap_or_default().into()).collect()
 }

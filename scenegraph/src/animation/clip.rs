@@ -1,9 +1,8 @@
 //! Key frames, and the values between them.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use cerium_rendering::glam::{Quat, Vec3, Vec4};
+use cerium_rendering::glam::{Affine3A, Quat, Vec3, Vec4};
 use smallvec::SmallVec;
 
 use crate::model::{Original, Pose};
@@ -44,12 +43,15 @@ pub(crate) enum Interpolation {
     Cubic,
 }
 
-/// What a clip has changed at one moment, by the originals' indices.
+/// What clips have changed at one moment, each with its original's index.
 #[derive(Default)]
 pub(super) struct Sample {
-    pub poses: BTreeMap<usize, Pose>,
-    pub weights: BTreeMap<usize, Vec<f32>>,
+    pub transforms: Vec<(usize, Affine3A)>,
+    pub weights: Vec<(usize, Vec<f32>)>,
 }
+
+/// A channel, and the seconds to play it at. With none, what it moves goes back to rest.
+pub(super) type Cue<'a> = (&'a Channel, Option<f32>);
 
 impl Clip {
     /// The time of its last key.
@@ -59,26 +61,34 @@ impl Clip {
 }
 
 impl Sample {
-    /// Puts back to rest what `channel` moves.
-    pub fn undo(&mut self, channel: &Channel, original: &Original) {
-        if channel.property != Property::Weights {
-            self.poses.insert(channel.node, rest(original));
-        } else if let Some(rig) = &original.content.rig {
-            self.weights.insert(channel.node, rig.weights.clone());
+    /// Of two cues for the same thing, the later wins. Those that go back to rest must come first.
+    pub fn new(mut cues: Vec<Cue>, originals: &[Original]) -> Self {
+        cues.sort_by_key(|(channel, _)| channel.node);
+        let mut sample = Self { transforms: Vec::with_capacity(cues.len()), ..Self::default() };
+        for cues in cues.chunk_by(|a, b| a.0.node == b.0.node) {
+            let node = cues[0].0.node;
+            let (original, mut pose, mut weights) = (&originals[node], None, None);
+            for &(channel, seconds) in cues {
+                let value = seconds.map(|seconds| channel.at(seconds));
+                if channel.property == Property::Weights {
+                    let at_rest = || Some(original.content.rig.as_ref()?.weights.clone());
+                    weights = value.map(SmallVec::into_vec).or_else(at_rest);
+                    continue;
+                }
+                let pose = pose.get_or_insert_with(|| rest(original));
+                match (channel.property, value) {
+                    (Property::Translation, Some(to)) => pose.translation = Vec3::from_slice(&to),
+                    (Property::Rotation, Some(to)) => pose.rotation = unit_quaternion(&to),
+                    (Property::Scale, Some(to)) => pose.scale = Vec3::from_slice(&to),
+                    _ => {}
+                }
+            }
+            sample.transforms.extend(pose.map(|Pose { translation, rotation, scale }| {
+                (node, Affine3A::from_scale_rotation_translation(scale, rotation, translation))
+            }));
+            sample.weights.extend(weights.map(|weights| (node, weights)));
         }
-    }
-
-    /// Sets what `channel` moves to its value at `seconds`.
-    pub fn play(&mut self, channel: &Channel, original: &Original, seconds: f32) {
-        let value = channel.at(seconds);
-        let pose = self.poses.entry(channel.node);
-        let pose = || pose.or_insert_with(|| rest(original));
-        match channel.property {
-            Property::Translation => pose().translation = Vec3::from_slice(&value),
-            Property::Rotation => pose().rotation = unit_quaternion(&value),
-            Property::Scale => pose().scale = Vec3::from_slice(&value),
-            Property::Weights => _ = self.weights.insert(channel.node, value.into_vec()),
-        }
+        sample
     }
 }
 

@@ -1,9 +1,17 @@
 //! Meshes that morph targets and joints bend.
+//!
+//! Each vertex is moved once, and then copied to the two or three clusters that have it.
 
 use std::sync::Arc;
 
-use cerium_rendering::glam::{Affine3A, Mat3A, Vec3, Vec3A};
-use cerium_rendering::{Geometry, Mesh, Pose};
+use cerium_rendering::glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
+use cerium_rendering::{Geometry, Mesh};
+use cerium_taskmanager::TaskManager;
+
+use crate::{Result, tasks};
+
+/// How many vertices one task moves.
+const BATCH: usize = 4096;
 
 /// Up to four joints for each vertex of a geometry.
 pub(crate) struct Influences {
@@ -22,13 +30,14 @@ pub(crate) struct MorphTarget {
 /// One pose of a rig. The default is the geometry as it is stored.
 #[derive(Default, PartialEq)]
 pub(super) struct Bend {
-    joints: Vec<Affine3A>,
+    /// With four lanes to a column, which the compiler blends as vectors.
+    joints: Vec<Mat4>,
     /// The morph targets whose weights are not zero, with those weights.
     targets: Vec<(usize, f32)>,
 }
 
 impl Bend {
-    pub fn new(joints: Vec<Affine3A>, weights: &[f32]) -> Self {
+    pub fn new(joints: Vec<Mat4>, weights: &[f32]) -> Self {
         let targets = weights.iter().copied().enumerate().filter(|(_, weight)| weight.is_normal());
         Self { joints, targets: targets.collect() }
     }
@@ -64,40 +73,92 @@ impl Deformable {
         &self.stored
     }
 
-    pub(super) fn begin_pose(&self) -> Pose<'_> {
-        self.clusters.begin_pose()
+    /// Whether it is worth several tasks.
+    pub(super) fn is_large(&self) -> bool {
+        self.positions.len() > 2 * BATCH
     }
 
-    /// A vertex's position and normal, morphed and then skinned.
-    #[inline]
-    pub(super) fn vertex(&self, index: usize, bend: &Bend) -> [Vec3; 2] {
-        let (mut position, mut normal) = (read(&self.positions, index), read(&self.normals, index));
+    /// The mesh, morphed and then skinned.
+    pub(super) fn pose(&self, manager: Option<&TaskManager>, bend: &Bend) -> Result<Mesh> {
+        let batches =
+            tasks::map(manager, "Deform", (0..self.positions.len()).step_by(BATCH), |start| {
+                let mut batch = self.morph(start, bend);
+                self.skin(start, &mut batch, &bend.joints);
+                batch
+            })?;
+        let mut pose = self.clusters.begin_pose();
+        tasks::for_each(manager, "Pose", pose.shares().collect(), |share| {
+            share.fill(|index| {
+                let Batch { positions, normals } = &batches[index / BATCH];
+                [read(positions, index % BATCH), read(normals, index % BATCH)]
+            });
+        })?;
+        Ok(pose.finish())
+    }
+
+    fn morph(&self, start: usize, bend: &Bend) -> Batch {
+        let run = |all| batch_of(all, start);
+        let (mut positions, mut normals) =
+            (run(&self.positions).to_vec(), run(&self.normals).to_vec());
         for &(target, weight) in &bend.targets {
-            if let Some(target) = self.targets.get(target) {
-                position += read(&target.positions, index) * weight;
-                normal += read(&target.normals, index) * weight;
+            let Some(target) = self.targets.get(target) else { continue };
+            for (sums, offsets) in
+                [(&mut positions, &target.positions), (&mut normals, &target.normals)]
+            {
+                let pairs = sums.as_flattened_mut().iter_mut().zip(run(offsets).as_flattened());
+                pairs.for_each(|(sum, offset)| *sum += offset * weight);
             }
         }
+        Batch { positions, normals }
+    }
 
-        let (mut axes, mut offset, mut total) = (Mat3A::ZERO, Vec3A::ZERO, 0.0);
+    /// It also gives each normal a length of 1.
+    fn skin(&self, start: usize, Batch { positions, normals }: &mut Batch, joints: &[Mat4]) {
+        for (index, position) in positions.iter_mut().enumerate() {
+            let Some((blend, total)) = self.blend(start + index, joints) else { continue };
+            let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: origin } = blend;
+            let apply = |[x, y, z]: [Vec4; 3], [a, b, c]: [f32; 3]| x * a + y * b + z * c;
+            *position = ((apply([x, y, z], *position) + origin) / total).truncate().into();
+            if let Some(normal) = normals.get_mut(index) {
+                // The inverse transpose, but for a factor that is about to be normalised away.
+                let cofactors = [cross(y, z), cross(z, x), cross(x, y)];
+                let sign = x.truncate().dot(cofactors[0].truncate()).signum();
+                *normal = (apply(cofactors, *normal) * sign).truncate().into();
+            }
+        }
+        normals.iter_mut().for_each(|it| *it = Vec3::from(*it).normalize_or_zero().into());
+    }
+
+    /// The weighted sum of a vertex's joints, and the sum of their weights, if it has any.
+    #[inline(always)]
+    fn blend(&self, vertex: usize, joints: &[Mat4]) -> Option<(Mat4, f32)> {
+        let (mut blend, mut total) = (Mat4::ZERO, 0.0);
         for set in &self.influences {
-            for (joint, weight) in set.joints[index].into_iter().zip(set.weights[index]) {
-                if let Some(joint) = bend.joints.get(usize::from(joint)).filter(|_| weight > 0.0) {
-                    axes += joint.matrix3 * weight;
-                    offset += joint.translation * weight;
-                    total += weight;
+            for (joint, weight) in set.joints[vertex].into_iter().zip(set.weights[vertex]) {
+                if let Some(joint) = joints.get(usize::from(joint)).filter(|_| weight > 0.0) {
+                    (blend, total) = (blend + *joint * weight, total + weight);
                 }
             }
         }
-        if total > 0.0 {
-            position = (axes * position + Vec3::from(offset)) / total;
-            // The inverse transpose, but for a factor that is about to be normalised away.
-            let Mat3A { x_axis: x, y_axis: y, z_axis: z } = axes;
-            let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
-            normal = cofactors * normal * x.dot(cofactors.x_axis).signum();
-        }
-        [position, normal.normalize_or_zero()]
+        (total > 0.0).then_some((blend, total))
     }
+}
+
+/// The vertices that one task moves.
+struct Batch {
+    positions: Vec<[f32; 3]>,
+    /// Empty if it is flat-shaded.
+    normals: Vec<[f32; 3]>,
+}
+
+/// Nothing, of a list that is empty.
+fn batch_of(all: &[[f32; 3]], start: usize) -> &[[f32; 3]] {
+    all.get(start..all.len().min(start + BATCH)).unwrap_or_default()
+}
+
+#[inline(always)]
+fn cross(a: Vec4, b: Vec4) -> Vec4 {
+    a.yzxw() * b.zxyw() - b.yzxw() * a.zxyw()
 }
 
 #[inline]

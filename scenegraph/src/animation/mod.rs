@@ -10,7 +10,6 @@ mod deform;
 
 use std::ops::Range;
 
-use cerium_rendering::glam::Affine3A;
 use cerium_taskmanager::TaskManager;
 
 use crate::error::nearest;
@@ -42,8 +41,8 @@ pub(crate) struct Puppet {
     bent: Vec<Bent>,
     /// The clips that it was last posed by.
     clips: Range<usize>,
-    /// How the first of those is being played, and for how many steps it has been.
-    playing: Option<(Playback, u32)>,
+    /// How the first of those is being played.
+    playing: Option<Playhead>,
 }
 
 impl Puppet {
@@ -59,13 +58,26 @@ impl Puppet {
             let all = model.clips[clips.clone()].iter().flat_map(|clip| &clip.channels);
             all.filter(|channel| self.copy_of(channel.node).is_some())
         };
-        let mut sample = Sample::default();
-        if self.clips != *clips {
-            channels(&self.clips).for_each(|it| sample.undo(it, &model.originals[it.node]));
-        }
-        channels(clips).for_each(|it| sample.play(it, &model.originals[it.node], seconds));
-        sample
+        let earlier = if self.clips == *clips { 0..0 } else { self.clips.clone() };
+        let undone = channels(&earlier).map(|channel| (channel, None));
+        let played = channels(clips).map(|channel| (channel, Some(seconds)));
+        Sample::new(undone.chain(played).collect(), &model.originals)
     }
+
+    /// Has the first of its clips played on from `seconds`.
+    fn play_from(&mut self, playback: Playback, seconds: f32) {
+        let length = steps_in(self.library.model().clips[self.clips.start].seconds()).max(1);
+        self.playing = Some(Playhead { playback, steps: steps_in(seconds).min(length), length });
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Playhead {
+    playback: Playback,
+    /// How far it has got.
+    steps: u32,
+    /// The clip's, in steps.
+    length: u32,
 }
 
 /// A puppet's key, some of its clips, and a time in them.
@@ -74,6 +86,8 @@ type Moment = (usize, Range<usize>, f32);
 impl SceneGraph {
     /// Poses every model that has an animation of this number as that has it at `seconds`, which
     /// may lie before its first key or after its last. Skins and morph targets are posed in tasks.
+    ///
+    /// A model that is [playing](Self::play) plays on from there.
     pub fn pose(&mut self, manager: &TaskManager, animation: usize, seconds: f32) -> Result<()> {
         let able = self.puppets.iter().filter(|(_, it)| animation < it.library.animations().len());
         let moments: Vec<_> =
@@ -81,8 +95,7 @@ impl SceneGraph {
         if moments.is_empty() {
             return Err(Error::UnknownAnimation { name: animation.to_string(), near: Vec::new() });
         }
-        self.pose_puppets(manager, moments)?;
-        self.bend(manager, 1.0)
+        self.seek(manager, moments)
     }
 
     /// As [`Self::pose`], with all of each model's animations at once, as files that have one for
@@ -90,8 +103,7 @@ impl SceneGraph {
     pub fn pose_all(&mut self, manager: &TaskManager, seconds: f32) -> Result<()> {
         let all =
             |(key, puppet): (usize, &Puppet)| (key, 0..puppet.library.animations().len(), seconds);
-        self.pose_puppets(manager, self.puppets.iter().map(all).collect())?;
-        self.bend(manager, 1.0)
+        self.seek(manager, self.puppets.iter().map(all).collect())
     }
 
     /// Plays an animation from its start, as the steps go by, on the spawned model that `node` is a
@@ -106,7 +118,7 @@ impl SceneGraph {
         let clip = clip.ok_or_else(|| unknown(nearest(animation, names().flatten())))?;
         let clips = clip..clip + 1;
         self.apply_sample(key, puppet.sample(&clips, 0.0), clips);
-        self.puppets[key].playing = Some((playback, 0));
+        self.puppets[key].play_from(playback, 0.0);
         Ok(())
     }
 
@@ -126,20 +138,15 @@ impl SceneGraph {
     pub(crate) fn advance_animations(&mut self, manager: &TaskManager) -> Result<()> {
         let mut moments = Vec::new();
         for (key, puppet) in &mut self.puppets {
-            if let Some((playback, steps)) = &mut puppet.playing {
-                let length =
-                    steps_in(puppet.library.model().clips[puppet.clips.start].seconds()).max(1);
-                *steps = *steps % length + 1;
-                let has_ended = *steps == length && *playback == Playback::Once;
-                moments.push((
-                    key,
-                    puppet.clips.clone(),
-                    if has_ended { f32::MAX } else { *steps as f32 * STEP_SECONDS },
-                ));
+            if let Some(Playhead { playback, steps, length }) = &mut puppet.playing {
+                *steps = *steps % *length + 1;
+                let has_ended = steps == length && *playback == Playback::Once;
+                let seconds = if has_ended { f32::MAX } else { *steps as f32 * STEP_SECONDS };
+                moments.push((key, puppet.clips.clone(), seconds));
                 puppet.playing.take_if(|_| has_ended);
             }
         }
-        self.pose_puppets(manager, moments)
+        self.pose_puppets(manager, &moments)
     }
 
     /// Makes a puppet of the copies of a run of originals, if anything can animate them.
@@ -179,29 +186,36 @@ impl SceneGraph {
         Ok(subtree.find_map(|slot| Some(self.sources[slot].as_ref()?.puppet? as usize)))
     }
 
-    fn pose_puppets(&mut self, manager: &TaskManager, moments: Vec<Moment>) -> Result<()> {
-        let samples = tasks::map(Some(manager), "Animate", &moments, |(key, clips, seconds)| {
+    fn seek(&mut self, manager: &TaskManager, moments: Vec<Moment>) -> Result<()> {
+        self.pose_puppets(manager, &moments)?;
+        for (key, _, seconds) in moments {
+            if let Some(Playhead { playback, .. }) = self.puppets[key].playing {
+                self.puppets[key].play_from(playback, seconds);
+            }
+        }
+        self.bend(manager, 1.0)
+    }
+
+    fn pose_puppets(&mut self, manager: &TaskManager, moments: &[Moment]) -> Result<()> {
+        let samples = tasks::map(Some(manager), "Animate", moments, |(key, clips, seconds)| {
             self.puppets[*key].sample(clips, *seconds)
         })?;
-        for ((key, clips, _), sample) in moments.into_iter().zip(samples) {
-            self.apply_sample(key, sample, clips);
+        for ((key, clips, _), sample) in moments.iter().zip(samples) {
+            self.apply_sample(*key, sample, clips.clone());
         }
         Ok(())
     }
 
-    fn apply_sample(&mut self, key: usize, Sample { poses, weights }: Sample, clips: Range<usize>) {
-        for (original, pose) in poses {
-            let copy = self.puppets[key].copy_of(original).unwrap_or_default();
-            if let Ok(node) = self.get_mut(copy) {
-                node.transform = Affine3A::from_scale_rotation_translation(
-                    pose.scale,
-                    pose.rotation,
-                    pose.translation,
-                );
+    fn apply_sample(&mut self, key: usize, sample: Sample, clips: Range<usize>) {
+        for (original, transform) in sample.transforms {
+            if let Some(slot) =
+                self.puppets[key].copy_of(original).and_then(|it| self.tree.slot(it))
+            {
+                self.edit(slot).transform = transform;
             }
         }
         let puppet = &mut self.puppets[key];
-        for (original, weights) in weights {
+        for (original, weights) in sample.weights {
             if let Ok(at) = puppet.bent.binary_search_by_key(&original, |bent| bent.original) {
                 puppet.bent[at].weights = weights;
             }

@@ -1,7 +1,6 @@
 //! The nodes that are cameras, and the one that the game is seen through.
 
-use cerium_rendering::glam::Vec3;
-use cerium_rendering::{Camera, Projection};
+use cerium_rendering::{Bounds, Camera, Projection};
 
 use super::SceneGraph;
 use crate::{Error, NodeId, Result, framing, lens};
@@ -33,11 +32,6 @@ impl SceneGraph {
         &self.cameras
     }
 
-    /// How many cameras the scene has.
-    pub fn camera_count(&self) -> usize {
-        self.cameras.len()
-    }
-
     /// The view from one of the [cameras](Self::cameras), where it now stands.
     pub fn camera(&self, index: usize) -> Option<Camera> {
         self.view_from(*self.cameras.get(index)?, 1.0)
@@ -45,12 +39,8 @@ impl SceneGraph {
 
     /// The name of one of the [cameras](Self::cameras): its node's, or else its own.
     pub fn camera_name(&self, index: usize) -> Option<&str> {
-        self.camera_names(index).next()
-    }
-
-    /// The index of the first camera that has this name, or whose node has.
-    pub fn camera_index(&self, name: &str) -> Option<usize> {
-        (0..self.cameras.len()).find(|&index| self.camera_names(index).any(|other| other == name))
+        let original = self.original(*self.cameras.get(index)?)?;
+        original.name.as_deref().or(original.content.camera_name.as_deref())
     }
 
     /// Notes what a scene without a camera must keep in view. A step calls this before anything
@@ -64,14 +54,12 @@ impl SceneGraph {
 
     /// The active camera, or the automatic one.
     pub(crate) fn present_camera(&mut self, aspect_ratio: f32, fraction: f32) -> Camera {
-        let active = self.view_from(self.active_camera, fraction);
-        active.map(|camera| lens::zoomed_out(camera, self.zoom_out(aspect_ratio))).unwrap_or_else(
-            || {
-                self.note_first_bounds();
-                let [min, max] = self.first_bounds.map_or([Vec3::ZERO; 2], |it| [it.min, it.max]);
-                framing::overview(min.midpoint(max), min.distance(max) / 2.0, aspect_ratio)
-            },
-        )
+        if let Some(active) = self.view_from(self.active_camera, fraction) {
+            return lens::zoomed_out(active, self.zoom_out(aspect_ratio));
+        }
+        self.note_first_bounds();
+        let Bounds { min, max } = self.first_bounds.unwrap_or_default();
+        framing::overview(min.midpoint(max), min.distance(max) / 2.0, aspect_ratio)
     }
 
     /// How many times too narrow a frame is, and at least 1.
@@ -83,11 +71,5 @@ impl SceneGraph {
         let slot = self.tree.slot(camera)?;
         let projection = *self.nodes[slot].projection()?;
         Some(Camera { pose: self.inherited(slot, fraction), projection })
-    }
-
-    fn camera_names(&self, index: usize) -> impl Iterator<Item = &str> {
-        let original = self.cameras.get(index).and_then(|&camera| self.original(camera));
-        let names = original.map(|it| [it.name.as_deref(), it.content.camera_name.as_deref()]);
-        names.into_iter().flatten().flatten()
     }
 }

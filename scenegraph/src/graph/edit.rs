@@ -5,9 +5,9 @@ use std::sync::Arc;
 use cerium_rendering::Material;
 use cerium_rendering::glam::Affine3A;
 
-use super::{SceneGraph, own};
+use super::{SceneGraph, exclusive};
 use crate::shape::ShapeKey;
-use crate::tree::{Slot, WORLD};
+use crate::tree::{Slot, Slots, WORLD};
 use crate::{Error, Node, NodeId, Result, Shape};
 
 impl SceneGraph {
@@ -42,8 +42,8 @@ impl SceneGraph {
     /// Removes a node and its descendants. Removing it again does nothing.
     pub fn remove(&mut self, node: NodeId) {
         let Some(top) = self.tree.slot(node) else { return };
-        let subtree: Vec<Slot> = self.tree.subtree(top).collect();
-        if subtree.iter().any(|&slot| own(&mut self.cast).has_script(slot)) {
+        let subtree: Slots = self.tree.subtree(top).collect();
+        if subtree.iter().any(|&slot| exclusive(&mut self.behaviors).has_behaviors(slot)) {
             self.flatten(&subtree);
         }
         let mut has_camera = false;
@@ -54,19 +54,12 @@ impl SceneGraph {
             if let Some(puppet) = self.sources[slot].take().and_then(|source| source.puppet) {
                 self.leave_puppet(puppet as usize);
             }
-            own(&mut self.route).forget(slot);
-            own(&mut self.cast).dismiss(slot, self.tree.id(slot), node);
+            exclusive(&mut self.route).forget(slot);
+            exclusive(&mut self.behaviors).dismiss(slot, self.tree.id(slot), node);
         }
         self.tree.remove(&subtree);
         if has_camera {
             self.cameras.retain(|&camera| self.tree.slot(camera).is_some());
-        }
-    }
-
-    /// Removes a node's descendants.
-    pub fn remove_children(&mut self, node: NodeId) {
-        for child in self.children(node).collect::<Vec<_>>() {
-            self.remove(child);
         }
     }
 
@@ -83,7 +76,7 @@ impl SceneGraph {
         material: impl Into<Option<Arc<Material>>>,
     ) -> Result<()> {
         let coat = material.into();
-        for slot in self.tree.subtree(self.slot(node)?).collect::<Vec<_>>() {
+        for slot in self.tree.subtree(self.slot(node)?).collect::<Slots>() {
             let key = self.nodes[slot].shape;
             if key != ShapeKey::NONE {
                 self.show(slot, self.shapes.get(key).shape.clone(), coat.clone());
@@ -106,7 +99,7 @@ impl SceneGraph {
             return Err(Error::Cycle);
         }
         self.tree.move_to(node, parent, after);
-        own(&mut self.route).ancestry_changed();
+        exclusive(&mut self.route).ancestry_changed();
         self.edit(node).has_jumped = true;
         Ok(())
     }

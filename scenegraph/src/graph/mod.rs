@@ -20,7 +20,7 @@ use slab::Slab;
 use crate::animation::Puppet;
 use crate::screen::Screen;
 use crate::shape::Shapes;
-use crate::step::{Cast, Clock, History};
+use crate::step::{Behaviors, Clock, History};
 use crate::tree::{Slot, Tree};
 use crate::walk::Route;
 use crate::{Error, Input, Library, Node, NodeId, Random, Result};
@@ -56,7 +56,7 @@ pub struct SceneGraph {
     pub(crate) clock: Clock,
     pub(crate) history: History,
     /// Never locked: the mutex only lets tasks share a scene whose behaviours are not `Sync`.
-    pub(crate) cast: Mutex<Cast>,
+    pub(crate) behaviors: Mutex<Behaviors>,
     /// Every walk improves it, even one that only borrows the scene.
     pub(crate) route: Mutex<Route>,
     states: Vec<Box<dyn Any + Send + Sync>>,
@@ -92,7 +92,7 @@ impl Default for SceneGraph {
             screen: Screen::default(),
             clock: Clock::default(),
             history: History::default(),
-            cast: Mutex::default(),
+            behaviors: Mutex::default(),
             route: Mutex::default(),
             states: Vec::new(),
             cameras: Vec::new(),
@@ -143,7 +143,7 @@ impl SceneGraph {
 }
 
 /// What a mutex holds, for one who has it to themselves.
-pub(crate) fn own<T>(mutex: &mut Mutex<T>) -> &mut T {
+pub(crate) fn exclusive<T>(mutex: &mut Mutex<T>) -> &mut T {
     mutex.get_mut().unwrap_or_else(std::sync::PoisonError::into_inner)
 }
 

@@ -3,12 +3,11 @@
 use std::any::Any;
 
 use cerium_rendering::glam::{Affine3A, Vec3};
-use smallvec::SmallVec;
 
 use super::SceneGraph;
 use crate::error::nearest;
 use crate::model::Original;
-use crate::tree::{Slot, WORLD};
+use crate::tree::{Slot, Slots, WORLD};
 use crate::{Error, Id, Library, NodeId, Result, Shape};
 
 impl SceneGraph {
@@ -113,7 +112,7 @@ impl SceneGraph {
     /// A world transform at a fraction of the latest step. It multiplies from the root down, as the
     /// walk does, so that both give the same bits.
     pub(crate) fn inherited(&self, slot: Slot, fraction: f32) -> Affine3A {
-        let lineage: SmallVec<[Slot; 16]> = self.tree.lineage(slot).collect();
+        let lineage: Slots = self.tree.lineage(slot).collect();
         let locals = lineage.iter().rev().map(|&slot| self.local(slot, fraction));
         locals.reduce(|above, below| above * below).unwrap_or_default()
     }

@@ -7,14 +7,14 @@ use cerium_rendering::Light;
 use super::{SceneGraph, Source};
 use crate::model::Original;
 use crate::screen::Graphic;
-use crate::tree::{Slot, WORLD};
+use crate::tree::{Slot, Slots, WORLD};
 use crate::{Id, Library, Node, NodeId, Result, Shape, Sprite, Text};
 
 impl SceneGraph {
     /// Adds a copy of an original, with its descendants, as a root that stands where the original
     /// does in its file. The copy shares the original's meshes and textures.
     pub fn spawn<'a>(&mut self, library: &Library, id: impl Into<Id<'a>>) -> Result<NodeId> {
-        self.spawn_index(WORLD, library, library.find(id.into())?)
+        Ok(self.spawn_index(WORLD, library, library.find(id.into())?))
     }
 
     /// As [`Self::spawn`], but as the last child of `parent`.
@@ -24,14 +24,14 @@ impl SceneGraph {
         library: &Library,
         id: impl Into<Id<'a>>,
     ) -> Result<NodeId> {
-        self.spawn_index(self.slot(parent)?, library, library.find(id.into())?)
+        Ok(self.spawn_index(self.slot(parent)?, library, library.find(id.into())?))
     }
 
     /// Adds a copy of the library's whole scene, and returns its roots.
     pub fn spawn_all(&mut self, library: &Library) -> Vec<NodeId> {
-        let mut copies = self.copy(WORLD, library, 0..library.originals().len());
-        copies.retain(|&copy| self.parent(copy).is_none());
-        copies
+        let copies = self.copy(WORLD, library, 0..library.originals().len());
+        let roots = copies.into_iter().filter(|&copy| self.tree.parent(copy) == WORLD);
+        roots.map(|root| self.tree.id(root)).collect()
     }
 
     /// Adds a copy of the library's whole scene under one new root. No animation moves that root,
@@ -69,15 +69,10 @@ impl SceneGraph {
         self.add_root(|node| node.set_graphic(Graphic::Sprite(sprite)))
     }
 
-    pub(crate) fn spawn_index(
-        &mut self,
-        parent: Slot,
-        library: &Library,
-        index: usize,
-    ) -> Result<NodeId> {
+    pub(crate) fn spawn_index(&mut self, parent: Slot, library: &Library, index: usize) -> NodeId {
         let top = self.copy(parent, library, library.subtree(index))[0];
-        self.get_mut(top)?.transform = library.world_transform(index);
-        Ok(top)
+        self.nodes[top].transform = library.world_transform(index);
+        self.tree.id(top)
     }
 
     pub(super) fn add_root(&mut self, set_up: impl FnOnce(&mut Node)) -> NodeId {
@@ -102,8 +97,8 @@ impl SceneGraph {
     }
 
     /// Copies a run of originals. Those whose parents are not in it become children of `parent`.
-    fn copy(&mut self, parent: Slot, library: &Library, run: Range<usize>) -> Vec<NodeId> {
-        let mut slots = Vec::with_capacity(run.len());
+    fn copy(&mut self, parent: Slot, library: &Library, run: Range<usize>) -> Slots {
+        let mut slots = Slots::with_capacity(run.len());
         for index in run.clone() {
             let original = &library.model().originals[index];
             let above = original.parent.and_then(|above| above.checked_sub(run.start));
@@ -114,7 +109,7 @@ impl SceneGraph {
             slots.push(slot);
         }
         self.add_puppet(library, run, &slots);
-        slots.into_iter().map(|slot| self.tree.id(slot)).collect()
+        slots
     }
 
     fn node_like(&mut self, Original { transform, content, .. }: &Original) -> Node {

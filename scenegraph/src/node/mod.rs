@@ -14,7 +14,7 @@ use cerium_rendering::{Light, Projection};
 
 use crate::screen::Graphic;
 use crate::shape::ShapeKey;
-use crate::step::Order;
+use crate::step::ListEdit;
 use crate::{Collider, Sprite, Text};
 pub(crate) use motion::{column_lengths, with_column_lengths};
 
@@ -55,7 +55,7 @@ pub struct Node {
     pub(crate) extras: Option<Arc<Extras>>,
     /// Changes to its behaviours that are yet to be made. The mutex is never locked: it only lets
     /// tasks share a node whose behaviours are not `Sync`.
-    pub(crate) orders: Option<Box<Mutex<Vec<Order>>>>,
+    pub(crate) list_edits: Option<Box<Mutex<Vec<ListEdit>>>>,
 }
 
 #[derive(Clone, Default)]
@@ -79,7 +79,7 @@ impl Node {
         number: 0,
         shape: ShapeKey::NONE,
         extras: None,
-        orders: None,
+        list_edits: None,
     };
 
     /// What a frame's [ids](cerium_rendering::Frame::ids) hold where the node is seen. Nodes count
@@ -184,7 +184,7 @@ impl Node {
 
     #[inline]
     pub(crate) fn draft(&self) -> Self {
-        Self { extras: self.extras.clone(), orders: None, ..*self }
+        Self { extras: self.extras.clone(), list_edits: None, ..*self }
     }
 }
 

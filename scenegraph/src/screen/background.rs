@@ -9,6 +9,7 @@ use super::stamps::{Canvas, Paint, flat_texture, spanning};
 
 /// What fills the frame behind the world. Colours are sRGB.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Background {
     /// One colour, which costs nothing to draw.
     Color([u8; 3]),

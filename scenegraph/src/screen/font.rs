@@ -30,7 +30,7 @@ pub struct Font {
 }
 
 /// A glyph at one size and one place within a pixel, both in [`SUBPIXELS`].
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Glyph {
     pub id: GlyphId,
     pub size: u16,
@@ -65,14 +65,14 @@ impl Font {
 
     /// The glyphs of one line, each with where it starts and ends, in ems.
     pub(super) fn set(&self, line: &str) -> impl Iterator<Item = (GlyphId, [f32; 2])> {
-        let (mut pen, mut previous) = (0.0, None);
+        let (mut pen, mut previous, ems_per_unit) = (0.0, None, self.ems_per_unit());
         line.chars().filter(|letter| !letter.is_control()).map(move |letter| {
             let id = self.face.glyph_id(letter);
             let kerning =
                 previous.replace(id).map_or(0.0, |left| self.face.kern_unscaled(left, id));
             let start = pen + kerning;
             pen = start + self.face.h_advance_unscaled(id);
-            (id, [start, pen].map(|units| units * self.ems_per_unit()))
+            (id, [start, pen].map(|units| units * ems_per_unit))
         })
     }
 

@@ -20,7 +20,7 @@ use crate::{SceneGraph, View, lens};
 pub use background::Background;
 use background::Ramp;
 pub use font::Font;
-pub use sprite::{Sprite, load_texture};
+pub use sprite::Sprite;
 use stamps::{Canvas, Stamps};
 pub use text::{Label, Text};
 
@@ -119,7 +119,7 @@ impl SceneGraph {
     pub(crate) fn draw_screen(
         &mut self,
         list: &mut DrawList,
-        mut graphics: Vec<(Slot, Placed)>,
+        graphics: &[(Slot, Placed)],
         view: &View,
     ) {
         let size = Vec2::from(view.size.map(|side| side as f32));
@@ -135,7 +135,7 @@ impl SceneGraph {
             size,
             parts: &mut self.shapes.parts,
             stamps: &mut self.screen.stamps,
-            objects: ObjectChunk::default(),
+            objects: ObjectChunk::with_capacity(graphics.len()),
             smallest_text: view.smallest_text,
             labels: &mut self.screen.labels,
         };
@@ -144,9 +144,10 @@ impl SceneGraph {
             background.draw(&mut canvas, &mut list.look, &mut self.screen.ramp, scrolled);
         }
         // Adding zero makes -0 equal to 0.
-        let depth = |placed: &Placed| placed.world.translation.z + 0.0;
-        graphics.sort_by(|(_, a), (_, b)| depth(a).total_cmp(&depth(b)));
-        for (slot, Placed { world, opacity }) in graphics {
+        let mut graphics: Vec<_> =
+            graphics.iter().map(|it| (it.1.world.translation.z + 0.0, it)).collect();
+        graphics.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (_, &(slot, Placed { world, opacity })) in graphics {
             let Some(graphic) = self.nodes[slot].graphic() else { continue };
             let (Graphic::Text(Text { anchor, .. }) | Graphic::Sprite(Sprite { anchor, .. })) =
                 graphic;

@@ -3,7 +3,6 @@
 //! Each glyph has a small texture of its own. An atlas would have to be woven into tiles again for
 //! every new glyph, and could never let go of just one.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use cerium_rendering::glam::{Affine2, Affine3A, Vec2, Vec3A};
@@ -12,12 +11,17 @@ use cerium_rendering::{
     Space, Texture, Wrap,
 };
 
-use super::font::{Font, Glyph};
+use rustc_hash::FxHashMap;
+
+use super::font::{Font, Glyph, SUBPIXELS};
 use crate::Label;
 use crate::shape::rectangle;
 
 /// How many frames an unused glyph is kept for. A score's digits come and go.
 const GLYPH_FRAMES: u64 = 120;
+/// Glyphs of more pixels than this to the em are kept for less, in proportion to their area: a title
+/// that grows has new ones in every frame.
+const LARGE_GLYPH: u64 = 48;
 pub(super) const WHOLE: [Vec2; 2] = [Vec2::ZERO, Vec2::ONE];
 
 static UNIT_SQUARE: LazyLock<Arc<Mesh>> = LazyLock::new(|| Arc::new(rectangle(WHOLE, WHOLE)));
@@ -60,7 +64,7 @@ impl Paint<'_> {
     }
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq, Hash)]
 enum Key {
     /// The texture's address stays its own for as long as the stamp holds it.
     Paint {
@@ -88,7 +92,7 @@ struct Stamp {
 
 #[derive(Default)]
 pub(super) struct Stamps {
-    stamps: BTreeMap<Key, Stamp>,
+    stamps: FxHashMap<Key, Stamp>,
     frame: u64,
 }
 
@@ -122,7 +126,10 @@ impl Canvas<'_> {
             space: paint.space as u8,
         };
         let stamp = self.stamps.stamps.entry(key).or_insert_with(|| {
-            let mesh = Arc::new(rectangle(WHOLE, paint.region));
+            let mesh = match paint.region {
+                WHOLE => UNIT_SQUARE.clone(),
+                region => Arc::new(rectangle(WHOLE, region)),
+            };
             let part = Arc::make_mut(self.parts).add(mesh, paint.material());
             Stamp { part: Some(part), frame: Affine2::IDENTITY, expiry: 0 }
         });
@@ -153,14 +160,15 @@ impl Canvas<'_> {
                 .unzip();
             Stamp { part, frame: frame.unwrap_or_default(), expiry: 0 }
         });
-        stamp.expiry = self.stamps.frame + GLYPH_FRAMES;
+        let em = (u64::from(glyph.size) / SUBPIXELS as u64).max(LARGE_GLYPH);
+        stamp.expiry = self.stamps.frame + GLYPH_FRAMES * LARGE_GLYPH.pow(2) / em.pow(2);
         stamp.press(&mut self.objects, self.parts, place, opacity * f32::from(alpha) / 255.0);
     }
 
     /// Lets go of the stamps that have expired.
     pub fn finish(self) -> ObjectChunk {
         let Stamps { stamps, frame } = self.stamps;
-        let expired = stamps.extract_if(.., |_, stamp| stamp.expiry < *frame);
+        let expired = stamps.extract_if(|_, stamp| stamp.expiry < *frame);
         for part in expired.filter_map(|(_, stamp)| stamp.part) {
             Arc::make_mut(self.parts).remove(part);
         }

@@ -81,8 +81,12 @@ impl Text {
         let axes = place.matrix2 / pixels_per_unit * (wanted / MAX_SIZE).max(1.0);
         let place = Affine2::from_mat2_translation(axes, place.translation.round());
 
-        let width_of = |line| self.font.set(line).last().map_or(0.0, |(_, [_, end])| end * em);
-        let lines: Vec<_> = self.string.lines().map(|line| (line, width_of(line))).collect();
+        let set = |line| {
+            let glyphs: Vec<_> = self.font.set(line).collect();
+            let width = glyphs.last().map_or(0.0, |(_, [_, end])| end * em);
+            (glyphs, width)
+        };
+        let lines: Vec<_> = self.string.lines().map(set).collect();
         let [ascent, line_height] = self.font.line().map(|ems| (ems * em).round());
         let width = lines.iter().fold(0.0, |widest, (_, width)| width.max(widest));
         let margin = self.panel.map_or(0.0, |_| (MARGIN * em).round());
@@ -94,14 +98,15 @@ impl Text {
 
         let shadow = self.shadow.map(|color| (color, (SHADOW * em).ceil()));
         for (color, offset) in shadow.into_iter().chain([(self.color, 0.0)]) {
-            for (row, &(line, own_width)) in lines.iter().enumerate() {
+            for (row, (glyphs, own_width)) in lines.iter().enumerate() {
                 let left = (margin - (own_width + 2.0 * margin) * self.anchor.fraction().x).round();
                 let baseline = top_left.y + margin + ascent + line_height * row as f32;
                 let origin = Vec2::new(left, baseline) + offset;
-                for (id, [start, _]) in self.font.set(line) {
-                    let x = (start * em * SUBPIXELS).round() / SUBPIXELS;
-                    let glyph = Glyph { id, size, shift: ((x - x.floor()) * SUBPIXELS) as u8 };
-                    let at = Affine2::from_translation(origin + Vec2::X * x.floor());
+                for &(id, [start, _]) in glyphs {
+                    let (x, parts) = ((start * em * SUBPIXELS).round() as i32, SUBPIXELS as i32);
+                    let glyph = Glyph { id, size, shift: x.rem_euclid(parts) as u8 };
+                    let at =
+                        Affine2::from_translation(origin + Vec2::X * x.div_euclid(parts) as f32);
                     canvas.glyph(&self.font, glyph, color, place * at, opacity);
                 }
             }

@@ -3,11 +3,11 @@
 //! A node names its shape by a plain key, so neither the walk nor a behaviour touches a reference
 //! count that other workers want. A shape leaves the table with its last node.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use cerium_rendering::glam::Vec3;
 use cerium_rendering::{Material, PartId, Parts};
+use rustc_hash::FxHashMap;
 use slab::Slab;
 use smallvec::SmallVec;
 
@@ -47,13 +47,13 @@ pub(crate) struct Shapes {
     /// Copied on a change only if a frame in flight still holds it.
     pub parts: Arc<Parts>,
     entries: Slab<Entry>,
-    known: HashMap<Identity, ShapeKey>,
+    known: FxHashMap<Identity, ShapeKey>,
 }
 
 impl Default for Shapes {
     fn default() -> Self {
         let entries = Slab::from_iter([(0, Entry::default())]);
-        Self { parts: Arc::default(), entries, known: HashMap::new() }
+        Self { parts: Arc::default(), entries, known: FxHashMap::default() }
     }
 }
 

@@ -7,8 +7,9 @@
 //! phase, so neither the order of the tasks nor the number of workers can matter.
 
 mod behavior;
-mod crew;
+mod block;
 mod history;
+mod list;
 mod tick;
 
 use std::mem;
@@ -16,14 +17,14 @@ use std::mem;
 use cerium_taskmanager::TaskManager;
 
 use crate::collision::Grid;
-use crate::graph::own;
+use crate::graph::exclusive;
 use crate::tree::Slot;
 use crate::{Error, Input, Node, NodeId, Result, SceneGraph, tasks};
 pub use behavior::Behavior;
-pub(crate) use behavior::Order;
-use behavior::{Phase, Script};
-use crew::{CREW_SIZE, Crew};
+use block::{BLOCK_SIZE, Block};
 pub(crate) use history::History;
+pub(crate) use list::ListEdit;
+use list::{BehaviorList, Phase};
 use tick::Command;
 pub use tick::Tick;
 
@@ -50,31 +51,33 @@ type StepHook = Box<dyn FnMut(&mut SceneGraph) -> Result<()> + Send>;
 
 /// All of a scene's behaviours.
 #[derive(Default)]
-pub(crate) struct Cast {
+pub(crate) struct Behaviors {
     hooks: Vec<StepHook>,
     /// One for each run of slots, up to the last that has had a behaviour.
-    crews: Vec<Crew>,
+    blocks: Vec<Block>,
     /// Removed nodes whose stop hooks are yet to run.
-    departed: Vec<(NodeId, Node, Script)>,
+    departed: Vec<(NodeId, Node, BehaviorList)>,
     grid: Grid,
 }
 
-impl Cast {
-    pub fn has_script(&self, slot: Slot) -> bool {
-        self.crews.get(slot / CREW_SIZE).is_some_and(|crew| crew.has_script(slot % CREW_SIZE))
+impl Behaviors {
+    pub fn has_behaviors(&self, slot: Slot) -> bool {
+        self.blocks
+            .get(slot / BLOCK_SIZE)
+            .is_some_and(|block| block.has_behaviors(slot % BLOCK_SIZE))
     }
 
     /// Takes the behaviours from a slot whose node has been removed.
     pub fn dismiss(&mut self, slot: Slot, id: NodeId, node: Node) {
-        if self.has_script(slot) {
-            self.departed.push((id, node, self.crews[slot / CREW_SIZE].take(slot % CREW_SIZE)));
+        if self.has_behaviors(slot) {
+            self.departed.push((id, node, self.blocks[slot / BLOCK_SIZE].take(slot % BLOCK_SIZE)));
         }
     }
 
     fn adopt(&mut self, slot: Slot, node: &mut Node) {
-        if node.orders.is_some() {
-            self.crews.resize_with(self.crews.len().max(slot / CREW_SIZE + 1), Crew::default);
-            self.crews[slot / CREW_SIZE].adopt(slot % CREW_SIZE, node);
+        if node.list_edits.is_some() {
+            self.blocks.resize_with(self.blocks.len().max(slot / BLOCK_SIZE + 1), Block::default);
+            self.blocks[slot / BLOCK_SIZE].adopt(slot % BLOCK_SIZE, node);
         }
     }
 }
@@ -83,7 +86,7 @@ impl SceneGraph {
     /// Adds a hook that runs at the start of every step, paused or not, on the calling thread and
     /// with the whole scene to change. It is the place for a game's rules: waves, stages, menus.
     pub fn on_step(&mut self, hook: impl FnMut(&mut Self) -> Result<()> + Send + 'static) {
-        own(&mut self.cast).hooks.push(Box::new(hook));
+        exclusive(&mut self.behaviors).hooks.push(Box::new(hook));
     }
 
     /// Plays one step: the step hooks, animations, moves and actions, collisions, and late updates.
@@ -120,9 +123,9 @@ impl SceneGraph {
     }
 
     fn play_step(&mut self, manager: &TaskManager) -> Result<()> {
-        let mut hooks = mem::take(&mut own(&mut self.cast).hooks);
+        let mut hooks = mem::take(&mut exclusive(&mut self.behaviors).hooks);
         let outcome = hooks.iter_mut().try_for_each(|hook| hook(self));
-        own(&mut self.cast).hooks.splice(..0, hooks);
+        exclusive(&mut self.behaviors).hooks.splice(..0, hooks);
         outcome?;
         self.apply(Vec::new())?;
 
@@ -141,18 +144,18 @@ impl SceneGraph {
     }
 
     fn awaits(&mut self, phase: Phase) -> bool {
-        own(&mut self.cast).crews.iter().any(|crew| crew.awaits(phase))
+        exclusive(&mut self.behaviors).blocks.iter().any(|block| block.awaits(phase))
     }
 
-    /// Hands each crew the hits on its nodes.
+    /// Hands each block the hits on its nodes.
     fn find_hits(&mut self, manager: &TaskManager) -> Result<()> {
-        let mut grid = mem::take(&mut own(&mut self.cast).grid);
+        let mut grid = mem::take(&mut exclusive(&mut self.behaviors).grid);
         let hits = grid.find_hits(self, manager)?;
-        let cast = own(&mut self.cast);
-        cast.grid = grid;
+        let behaviors = exclusive(&mut self.behaviors);
+        behaviors.grid = grid;
         for (slot, hit) in hits.into_iter().flatten() {
-            if let Some(crew) = cast.crews.get_mut(slot / CREW_SIZE) {
-                crew.expect(slot % CREW_SIZE, hit);
+            if let Some(block) = behaviors.blocks.get_mut(slot / BLOCK_SIZE) {
+                block.expect(slot % BLOCK_SIZE, hit);
             }
         }
         Ok(())
@@ -162,25 +165,30 @@ impl SceneGraph {
         if !self.awaits(phase) {
             return self.apply(Vec::new());
         }
-        let mut crews = mem::take(&mut own(&mut self.cast).crews);
-        let outcome = self.run_crews(manager, &mut crews, phase);
-        let commands = crews.iter_mut().flat_map(|crew| crew.commands.drain(..)).collect();
-        own(&mut self.cast).crews = crews;
+        let mut blocks = mem::take(&mut exclusive(&mut self.behaviors).blocks);
+        let outcome = self.run_blocks(manager, &mut blocks, phase);
+        let commands = blocks.iter_mut().flat_map(|block| block.commands.drain(..)).collect();
+        exclusive(&mut self.behaviors).blocks = blocks;
         outcome?;
         self.apply(commands)
     }
 
-    fn run_crews(&mut self, manager: &TaskManager, crews: &mut [Crew], phase: Phase) -> Result<()> {
-        let due = crews.iter_mut().enumerate().filter(|(_, crew)| crew.awaits(phase));
-        tasks::in_tasks(manager, phase.name(), due.collect(), |(index, crew)| {
-            crew.run(self, index * CREW_SIZE, phase);
+    fn run_blocks(
+        &mut self,
+        manager: &TaskManager,
+        blocks: &mut [Block],
+        phase: Phase,
+    ) -> Result<()> {
+        let due = blocks.iter_mut().enumerate().filter(|(_, block)| block.awaits(phase));
+        tasks::in_tasks(manager, phase.name(), due.collect(), |(index, block)| {
+            block.run(self, index * BLOCK_SIZE, phase);
         })?;
 
-        let (step, pasts) = self.history.pasts(self.nodes.len().min(crews.len() * CREW_SIZE));
-        let runs = self.nodes.chunks_mut(CREW_SIZE).zip(pasts.chunks_mut(CREW_SIZE));
-        let due = crews.iter_mut().zip(runs).filter(|(crew, _)| crew.has_drafts());
-        tasks::for_each(Some(manager), "Commit", due.collect(), |(crew, (nodes, pasts))| {
-            crew.commit(nodes, pasts, step);
+        let (step, pasts) = self.history.pasts(self.nodes.len().min(blocks.len() * BLOCK_SIZE));
+        let runs = self.nodes.chunks_mut(BLOCK_SIZE).zip(pasts.chunks_mut(BLOCK_SIZE));
+        let due = blocks.iter_mut().zip(runs).filter(|(block, _)| block.has_drafts());
+        tasks::for_each(Some(manager), "Commit", due.collect(), |(block, (nodes, pasts))| {
+            block.commit(nodes, pasts, step);
         })
     }
 
@@ -199,9 +207,10 @@ impl SceneGraph {
                     },
                 }
             }
-            for (id, mut node, mut script) in mem::take(&mut own(&mut self.cast).departed) {
+            for (id, mut node, mut list) in mem::take(&mut exclusive(&mut self.behaviors).departed)
+            {
                 let mut tick = Tick::new(self, id, &node, Phase::Stop, &mut commands);
-                script.stop(&mut node, &mut tick);
+                list.stop(&mut node, &mut tick);
             }
             if commands.is_empty() {
                 self.settle();
@@ -217,7 +226,7 @@ impl SceneGraph {
             if mem::take(&mut node.has_jumped) {
                 self.history.jump(slot, &node.transform);
             }
-            own(&mut self.cast).adopt(slot, node);
+            exclusive(&mut self.behaviors).adopt(slot, node);
         }
     }
 }

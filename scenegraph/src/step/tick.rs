@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fmt;
 
-use super::behavior::Phase;
+use super::list::Phase;
 use super::{STEP_SECONDS, steps_in};
 use crate::tree::WORLD;
 use crate::{Id, Input, Library, Node, NodeId, Random, Result, SceneGraph};
@@ -152,7 +152,7 @@ impl<'a> Tick<'a> {
 
     /// Turns to the behaviour that started at the count `start`.
     #[inline]
-    pub(super) fn begin_role(&mut self, start: u32) {
+    pub(super) fn begin_behavior(&mut self, start: u32) {
         self.steps = self.now.wrapping_sub(start);
         self.age = self.steps as f32 * STEP_SECONDS;
         (self.has_declined, self.has_finished) = (false, false);
@@ -173,7 +173,7 @@ impl<'a> Tick<'a> {
         let (index, library) = (library.find(id), library.clone());
         self.later(move |scene| {
             let parent = parent.map_or(Ok(WORLD), |parent| scene.slot(parent))?;
-            let copy = scene.spawn_index(parent, &library, index?)?;
+            let copy = scene.spawn_index(parent, &library, index?);
             scene.get_mut(copy).map(set_up)
         });
     }

@@ -16,8 +16,9 @@ mod route;
 
 use std::sync::PoisonError;
 
-use cerium_rendering::glam::Affine3A;
+use cerium_rendering::glam::{Affine3A, Mat4, Vec3A, Vec4};
 use cerium_taskmanager::TaskManager;
+use smallvec::SmallVec;
 
 use crate::tree::{Slot, WORLD};
 use crate::{Node, Result, SceneGraph, tasks};
@@ -32,6 +33,30 @@ pub(crate) struct Placed {
     pub opacity: f32,
 }
 
+/// A [`Placed`] whose columns have four lanes, which the compiler multiplies as vectors.
+#[derive(Clone, Copy)]
+struct Heritage {
+    world: Mat4,
+    opacity: f32,
+}
+
+impl Heritage {
+    #[inline(always)]
+    fn placed(&self) -> Placed {
+        Placed { world: Affine3A::from_mat4(self.world), opacity: self.opacity }
+    }
+
+    /// It sums in the order that [`Affine3A`]'s own product does.
+    #[inline(always)]
+    fn turn(&self, vector: &Vec3A) -> Vec4 {
+        let Mat4 { x_axis, y_axis, z_axis, .. } = self.world;
+        x_axis * vector.x + y_axis * vector.y + z_axis * vector.z
+    }
+}
+
+/// One for most legs, and for a small scene.
+pub(crate) type Few<T> = SmallVec<[T; 1]>;
+
 /// What one task makes of a run of nodes.
 pub(crate) trait Visitor: Sync {
     type Output: Send;
@@ -44,7 +69,7 @@ pub(crate) trait Visitor: Sync {
 
 /// The runs that a leg turned out to hold, none too long, and the first node of the next leg.
 struct Travel<T> {
-    runs: Vec<Run<T>>,
+    runs: Few<Run<T>>,
     end: Slot,
 }
 
@@ -60,7 +85,7 @@ struct Walk<'a, V> {
     visitor: &'a V,
     fraction: f32,
     /// The places of the route's spine.
-    spine: Vec<Placed>,
+    spine: Vec<Heritage>,
 }
 
 impl SceneGraph {
@@ -72,28 +97,23 @@ impl SceneGraph {
         name: &'static str,
         fraction: f32,
         visitor: &V,
-    ) -> Result<Vec<V::Output>> {
+    ) -> Result<Few<V::Output>> {
+        if self.tree.count() <= LEG_LENGTH {
+            // A small scene's frame takes microseconds, so it is spared the bookkeeping.
+            let travel = Walk::new(self, &Route::default(), visitor, fraction).travel(Leg::FIRST);
+            return Ok(travel.runs.into_iter().map(|run| run.output).collect());
+        }
         // The route is taken, not locked, since this thread runs other tasks while it waits. A walk
         // that meanwhile finds it gone merely starts a new one.
-        let swap = |route| {
-            let mut kept = self.route.lock().unwrap_or_else(PoisonError::into_inner);
-            std::mem::replace(&mut *kept, route)
-        };
-        let mut route = swap(Route::default());
+        let kept = || self.route.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut route = std::mem::take(&mut *kept());
         route.prepare(&self.tree);
-        let outputs = if route.legs.is_empty() && self.tree.count() <= LEG_LENGTH {
-            // A small scene's frame takes microseconds, so it is spared the bookkeeping.
-            let travel = Walk::new(self, &route, visitor, fraction).travel(Leg::FIRST);
-            travel.runs.into_iter().map(|run| run.output).collect()
-        } else {
-            let walk = Walk::new(self, &route, visitor, fraction);
-            let legs = [Leg::FIRST].into_iter().chain(route.legs.iter().copied());
-            let runs = in_order(tasks::map(manager, name, legs, |leg| walk.travel(leg))?, &route);
-            route.recut(runs.iter().map(|run| (run.first, run.length)));
-            runs.into_iter().map(|run| run.output).collect()
-        };
-        swap(route);
-        Ok(outputs)
+        let walk = Walk::new(self, &route, visitor, fraction);
+        let legs = [Leg::FIRST].into_iter().chain(route.legs.iter().copied());
+        let runs = in_order(tasks::map(manager, name, legs, |leg| walk.travel(leg))?, &route);
+        route.recut(runs.iter().map(|run| (run.first, run.length)));
+        *kept() = route;
+        Ok(runs.into_iter().map(|run| run.output).collect())
     }
 }
 
@@ -102,7 +122,7 @@ fn in_order<T>(mut travels: Vec<Travel<T>>, route: &Route) -> Vec<Run<T>> {
     let mut runs = Vec::with_capacity(travels.len());
     let mut next = Some(0);
     while let Some(leg) = next {
-        runs.append(&mut travels[leg].runs);
+        runs.extend(travels[leg].runs.drain(..));
         next = route.leg_from(travels[leg].end);
     }
     runs
@@ -121,20 +141,20 @@ impl<'a, V: Visitor> Walk<'a, V> {
     fn travel(&self, leg: Leg) -> Travel<V::Output> {
         let tree = &self.scene.tree;
         // The present node's ancestors: those that this leg has met, and above them the spine's.
-        let (mut ancestors, mut above) = (Vec::<Placed>::new(), leg.above);
+        let (mut ancestors, mut above) = (SmallVec::<[Heritage; 8]>::new(), leg.above);
         let mut slot = if leg.first == WORLD { tree.first_child(WORLD) } else { leg.first };
         let goes_on = |slot| slot != WORLD && (slot == leg.first || !self.route.is_cut(slot));
-        let mut runs = Vec::with_capacity(1);
+        let mut runs = Few::new();
         while goes_on(slot) {
             let (first, mut length) = (slot, 0);
             let mut output = self.visitor.begin(tree.count().min(LEG_LENGTH));
             while length < LEG_LENGTH && goes_on(slot) {
-                let placed = self.place(slot, ancestors.last().or_else(|| self.in_spine(above)));
-                self.visitor.visit(&mut output, slot, &self.scene.nodes[slot], &placed);
+                let own = self.place(slot, ancestors.last().or_else(|| self.in_spine(above)));
+                self.visitor.visit(&mut output, slot, &self.scene.nodes[slot], &own.placed());
                 length += 1;
 
                 if tree.first_child(slot) != WORLD {
-                    ancestors.push(placed);
+                    ancestors.push(own);
                     slot = tree.first_child(slot);
                     continue;
                 }
@@ -152,19 +172,21 @@ impl<'a, V: Visitor> Walk<'a, V> {
     }
 
     #[inline(always)]
-    fn in_spine(&self, index: Option<u32>) -> Option<&Placed> {
+    fn in_spine(&self, index: Option<u32>) -> Option<&Heritage> {
         index.map(|index| &self.spine[index as usize])
     }
 
     #[inline(always)]
-    fn place(&self, slot: Slot, parent: Option<&Placed>) -> Placed {
+    fn place(&self, slot: Slot, parent: Option<&Heritage>) -> Heritage {
         let (node, local) = (&self.scene.nodes[slot], self.scene.local(slot, self.fraction));
         let opacity = if node.visible { node.opacity.clamp(0.0, 1.0) } else { 0.0 };
-        match parent {
-            None => Placed { world: local, opacity },
-            Some(parent) => {
-                Placed { world: parent.world * local, opacity: parent.opacity * opacity }
-            }
-        }
+        let Some(parent) = parent else { return Heritage { world: local.into(), opacity } };
+        let world = Mat4::from_cols(
+            parent.turn(&local.x_axis),
+            parent.turn(&local.y_axis),
+            parent.turn(&local.z_axis),
+            parent.turn(&local.translation) + parent.world.w_axis,
+        );
+        Heritage { world, opacity: parent.opacity * opacity }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Any set of nodes will do as cuts, so an edit can only make a route less even, never wrong.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::tree::{Slot, Tree, WORLD};
 
@@ -65,7 +65,7 @@ impl Route {
         }
         self.legs.retain(|leg| self.numbers[leg.first] != 0);
         self.spine.clear();
-        let (mut indices, mut unknown) = (HashMap::new(), Vec::new());
+        let (mut indices, mut unknown) = (FxHashMap::default(), Vec::new());
         for (leg, number) in self.legs.iter_mut().zip(1..) {
             self.numbers[leg.first] = number;
             leg.above = None;

@@ -1,11 +1,12 @@
 //! Clips, skins and morph targets, against the formulas of glTF's specification.
 
-use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_8};
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, FRAC_PI_8};
 
 use cerium_rendering::glam::{Mat4, Vec3};
 use cerium_scenegraph::{NodeId, Playback, SceneGraph};
 use serde_json::{Value, json};
 
+use crate::gltf::rigged_sheet;
 use crate::support::*;
 
 const QUARTER_TURN: [[f32; 4]; 2] =
@@ -121,4 +122,33 @@ fn copies_play_apart_once_or_in_a_loop() {
     assert_near(corners(&scene)[1], [3.0, 0.0, 1.0]);
     let message = scene.play(looping, "wait", Playback::Once).unwrap_err().to_string();
     assert!(message.contains("nearest: \"weights\""), "{message}");
+}
+
+#[test]
+fn a_model_that_is_playing_goes_on_from_a_pose() {
+    let (mut scene, model) = spawn(&rigged());
+    scene.play(model, "rotation", Playback::Loop).unwrap();
+    scene.pose(&manager(1), 1, 1.5).unwrap();
+    play(&mut scene, 30);
+    snapshot(&mut scene, 1.0);
+    assert_near(corners(&scene)[1], [3.0, 0.0, 1.0]);
+}
+
+/// Every vertex follows four joints, so turning just the first joint turns the whole sheet.
+#[test]
+fn a_mesh_that_takes_several_tasks_follows_its_joints() {
+    let mut scene = SceneGraph::new();
+    let model = scene.spawn_model(&rigged_sheet(100, 5, 0));
+    let shown = |scene: &mut SceneGraph| {
+        let list = snapshot(scene, 1.0);
+        list.parts.mesh(list.objects().next().unwrap().part()).geometry()
+    };
+    let at_rest = shown(&mut scene);
+    let first_joint = scene.children(model).nth(1).unwrap();
+    scene[first_joint].rotate_x(FRAC_PI_2);
+    let turned = shown(&mut scene);
+    for (&[x, y, _], &position) in at_rest.positions.iter().zip(&turned.positions) {
+        assert_near(position.into(), [x, 0.0, y]);
+    }
+    turned.normals.unwrap().into_iter().for_each(|it| assert_near(it.into(), [0.0, -1.0, 0.0]));
 }

@@ -124,7 +124,7 @@ fn wander(node: &mut Node, library: Library) {
 
 #[test]
 fn a_game_is_the_same_for_any_workers_and_whichever_steps_are_drawn() {
-    let library = Gltf::named(&["Bug"]);
+    let library = named(&["Bug"]);
     let game = |workers: usize| {
         let (mut scene, manager) = (logging_scene(), manager(workers));
         for _ in 0..2000 {
@@ -205,7 +205,7 @@ fn a_behavior_keeps_time_ends_and_quits() {
 
 #[test]
 fn a_panic_or_a_failed_command_ends_the_step_with_its_message() {
-    let library = Gltf::named(&["Bug"]);
+    let library = named(&["Bug"]);
     let failure = |hook: Box<dyn Fn(&mut Tick) + Send>| {
         let mut scene = SceneGraph::new();
         let node = scene.add_empty();

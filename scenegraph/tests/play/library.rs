@@ -7,7 +7,7 @@ use crate::support::*;
 
 #[test]
 fn an_unknown_name_lists_the_near_ones() {
-    let library = Gltf::named(&["Sun", "Mars", "Moon", "Earth", "Pluto", "Jupiter"]);
+    let library = named(&["Sun", "Mars", "Moon", "Earth", "Pluto", "Jupiter"]);
     let message = SceneGraph::new().spawn(&library, "eart").unwrap_err().to_string();
     assert!(message.contains(r#""eart"; nearest: "Earth", "#), "{message}");
     assert_eq!(message.matches('"').count(), 10);
@@ -39,7 +39,7 @@ fn copies_and_their_parts_are_found_by_name_or_id() {
 #[test]
 fn any_name_becomes_a_constant_of_its_own() {
     let names = ["Left wing", "LeftWing", "left_wing_2", "3D", "月", "", "a\"\\\n\u{202e}*/", "3D"];
-    let module = ids_module(&[Gltf::named(&names), Gltf::named(&["月", "fn"])]);
+    let module = ids_module(&[named(&names), named(&["月", "fn"])]);
     let constants: Vec<_> = module.lines().filter_map(|it| it.strip_prefix("pub const ")).collect();
     let expected = [
         r#"LEFT_WING: Id = Id::new("Left wing");"#,

@@ -125,6 +125,18 @@ fn glyphs_and_sprites_that_go_unused_are_let_go() {
 }
 
 #[test]
+fn a_title_that_grows_keeps_few_of_its_large_glyphs() {
+    let (mut scene, mut parts) = (SceneGraph::new(), HashSet::new());
+    scene.screen_height = None;
+    let title = scene.add_text(Text::new("I"));
+    for size in 240..300_u16 {
+        scene[title].text_mut().unwrap().size = size.into();
+        parts.extend(snapshot(&mut scene, 1.0).objects().map(|object| object.part()));
+    }
+    assert!(parts.len() <= 6, "{}", parts.len());
+}
+
+#[test]
 fn text_that_is_too_small_is_listed_instead() {
     let mut scene = SceneGraph::new();
     scene.add_text(Text { anchor: Anchor::Right, ..Text::new("9 lives") });

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use cerium_rendering::glam::{Affine3A, Vec2, Vec3};
 use cerium_rendering::{Camera, DrawList, Frame, Material, Projection, Renderer};
 use cerium_scenegraph::{Input, Library, SceneGraph, Shape, View};
 use cerium_taskmanager::{Config, TaskManager};
-use serde_json::{Value, json};
+use serde_json::json;
+
+pub use crate::gltf::Gltf;
 
 pub const CAMERA: Camera = Camera {
     pose: Affine3A::IDENTITY,
@@ -52,56 +52,7 @@ pub fn assert_near(found: Vec3, expected: [f32; 3]) {
     assert!(found.abs_diff_eq(expected.into(), 1e-4), "{found} is not {expected:?}");
 }
 
-/// A glTF file whose accessor 0 is a triangle's positions.
-pub struct Gltf {
-    pub json: Value,
-}
-
-impl Gltf {
-    pub fn new(nodes: Value) -> Self {
-        let mut file = Self {
-            json: json!({
-                "asset": {"version": "2.0"},
-                "nodes": nodes,
-                "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-                "accessors": [], "bufferViews": [], "buffers": [],
-            }),
-        };
-        file.floats(&[[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
-        file
-    }
-
-    /// A root for each name.
-    pub fn named(names: &[&str]) -> Library {
-        Self::new(names.iter().map(|name| json!({"name": name, "mesh": 0})).collect()).load()
-    }
-
-    pub fn floats<const N: usize>(&mut self, data: &[[f32; N]]) -> usize {
-        let kind = match N {
-            1 => "SCALAR",
-            3 => "VEC3",
-            4 => "VEC4",
-            _ => "MAT4",
-        };
-        self.accessor(bytemuck::cast_slice(data), data.len(), 5126, kind)
-    }
-
-    pub fn accessor(&mut self, bytes: &[u8], count: usize, component: u32, kind: &str) -> usize {
-        let index = self.json["buffers"].as_array().unwrap().len();
-        let uri = format!("data:application/octet-stream;base64,{}", STANDARD.encode(bytes));
-        let accessor =
-            json!({"bufferView": index, "componentType": component, "count": count, "type": kind});
-        for (table, entry) in [
-            ("buffers", json!({"uri": uri, "byteLength": bytes.len()})),
-            ("bufferViews", json!({"buffer": index, "byteLength": bytes.len()})),
-            ("accessors", accessor),
-        ] {
-            self.json[table].as_array_mut().unwrap().push(entry);
-        }
-        index
-    }
-
-    pub fn load(&self) -> Library {
-        Library::from_bytes("model.gltf", self.json.to_string().as_bytes()).unwrap()
-    }
+/// A library with a root for each name.
+pub fn named(names: &[&str]) -> Library {
+    Gltf::new(names.iter().map(|name| json!({"name": name, "mesh": 0})).collect()).load()
 }

@@ -75,14 +75,13 @@ fn a_game_is_seen_through_its_camera_or_else_a_steady_one() {
 }
 
 #[test]
-fn a_camera_answers_to_its_own_name_and_its_nodes() {
+fn a_camera_has_its_nodes_name_or_else_its_own() {
     let mut file = Gltf::new(json!([{"camera": 0, "mesh": 0}, {"camera": 0, "name": "Crane"}]));
     let lens = json!({"yfov": 1.0, "znear": 0.1});
     file.json["cameras"] = json!([{"name": "Wide", "type": "perspective", "perspective": lens}]);
     let mut scene = SceneGraph::new();
     scene.spawn_all(&file.load());
-    assert_eq!(["Wide", "Crane", "x"].map(|it| scene.camera_index(it)), [Some(0), Some(1), None]);
-    assert_eq!(scene.camera_name(1), Some("Crane"));
+    assert_eq!([0, 1, 2].map(|it| scene.camera_name(it)), [Some("Wide"), Some("Crane"), None]);
 }
 
 #[test]
