@@ -5,6 +5,7 @@ All the work is on whole arrays: a Python loop over a million triangles would ta
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -58,17 +59,38 @@ def parts(
         # A mirror turns the faces inside out.
         corners, normals = corners[:, ::-1], -normals
 
-    for slot in np.unique(slots).tolist():
-        triangles = corners[slots == slot]
-        data = _layers(mesh, vertex_of, material_of(slot), warn)
-        if mesh.normals_domain != "FACE" or not _is_flat(positions, vertex_of, normals, triangles):
-            data["normal"] = normals
-        rounded = [rows.round(_PLACES[name]) for name, rows in data.items()]
-        kept, triangles = _weld(triangles, vertex_of, rounded)
-        points = positions[vertex_of[kept]]
+    layers = _Layers(mesh, vertex_of, warn)
+    for slot, own, triangles in _by_slot(corners, slots, len(vertex_of)):
+        data = layers.read(material_of(slot), own)
+        vertices, own_normals = vertex_of[own], normals[own]
+        is_flat = mesh.normals_domain == "FACE"
+        if not (is_flat and _is_flat(positions, vertices, own_normals, triangles)):
+            data["normal"] = own_normals
+        kept, index_of = _weld(vertices, [rows.round(_PLACES[name]) for name, rows in data.items()])
+        points = positions[vertices[kept]]
         tables = {"coordinate": Table(points, _position_places(points))}
         tables |= {name: Table(rows[kept], _PLACES[name]) for name, rows in data.items()}
-        yield Part(slot, tables | {"index": Table(triangles, 0)})
+        yield Part(slot, tables | {"index": Table(index_of[triangles], 0)})
+
+
+def _by_slot(triangles: Array, slots: Array, count: int) -> Iterator[tuple[int, Array, Array]]:
+    """Each slot, with its corners out of all `count`, and its triangles as indices into those.
+
+    Sorting once keeps the time from growing with the number of materials.
+    """
+    slot_of = np.full(count, -1, np.int16)
+    slot_of[triangles] = slots[:, None]
+    corners = np.argsort(slot_of, kind="stable")
+    rank = np.empty(count, np.int32)
+    rank[corners] = np.arange(count, dtype=np.int32)
+    triangles = triangles[np.argsort(slots.astype(np.int16), kind="stable")]
+    sizes = np.bincount(slots)
+    # The corners that no triangle has come first.
+    corner_ends, ends = np.bincount(slot_of.astype(np.intp) + 1).cumsum(), sizes.cumsum()
+    for slot in np.flatnonzero(sizes).tolist():
+        start, end = corner_ends[slot : slot + 2]
+        own = triangles[ends[slot] - sizes[slot] : ends[slot]]
+        yield slot, corners[start:end], rank[own] - start
 
 
 def _read(collection: Any, name: str, width: int, kind: Any = np.float32) -> Array:
@@ -105,35 +127,42 @@ def _is_flat(positions: Array, vertex_of: Array, normals: Array, triangles: Arra
     return bool((errors[own.any(axis=1)] < 1e-3).all())
 
 
-def _layers(mesh: Any, vertex_of: Array, material: Material, warn: Warn) -> dict[str, Array]:
-    """The texture coordinates and colours that `material` reads, for each corner."""
-    layers = {}
-    if material.image is not None:
-        default = next((layer for layer in mesh.uv_layers if layer.active_render), None)
-        if layer := mesh.uv_layers.get(material.uv_layer) or default:
-            mapping = np.array(material.uv_matrix)
-            uvs = _read(layer.uv, "vector", 2) @ mapping[:2, :2].T + mapping[:2, 3]
-            # Blender's v runs up the image.
-            layers["texture"] = np.nan_to_num(uvs * (1, -1) + (0, 1)).clip(-LARGEST, LARGEST)
-        else:
-            warn("it has no UV map, so its image is left out")
-    if material.color_layer is not None:
-        attributes = mesh.color_attributes
-        if layer := attributes.get(material.color_layer or attributes.default_color_name):
-            colors = _read(layer.data, "color", 4).astype(np.float64)
-            colors = colors[vertex_of] if layer.domain == "POINT" else colors
-            layers["color"] = np.nan_to_num(colors).clip(0, 1)
-        elif material.color_layer:
-            warn(f"it has no colour attribute {material.color_layer!r}")
-    return layers
+class _Layers:
+    """A mesh's texture coordinates and colours. Each layer is read once."""
+
+    def __init__(self, mesh: Any, vertex_of: Array, warn: Warn) -> None:
+        self.mesh = mesh
+        self.vertex_of = vertex_of
+        self.warn = warn
+        self.uvs = cache(lambda name: _read(mesh.uv_layers[name].uv, "vector", 2))
+        self.colors = cache(lambda name: _read(mesh.color_attributes[name].data, "color", 4))
+
+    def read(self, material: Material, corners: Array) -> dict[str, Array]:
+        """What `material` needs of them, for each of `corners`."""
+        mesh, layers = self.mesh, {}
+        if material.image is not None:
+            default = next((layer for layer in mesh.uv_layers if layer.active_render), None)
+            if layer := mesh.uv_layers.get(material.uv_layer) or default:
+                mapping = np.array(material.uv_matrix)
+                uvs = self.uvs(layer.name)[corners] @ mapping[:2, :2].T + mapping[:2, 3]
+                # Blender's v runs up the image.
+                layers["texture"] = np.nan_to_num(uvs * (1, -1) + (0, 1)).clip(-LARGEST, LARGEST)
+            else:
+                self.warn("it has no UV map, so its image is left out")
+        if material.color_layer is not None:
+            attributes = mesh.color_attributes
+            if layer := attributes.get(material.color_layer or attributes.default_color_name):
+                rows = self.vertex_of[corners] if layer.domain == "POINT" else corners
+                colors = self.colors(layer.name)[rows].astype(np.float64)
+                layers["color"] = np.nan_to_num(colors).clip(0, 1)
+            elif material.color_layer:
+                self.warn(f"it has no colour attribute {material.color_layer!r}")
+        return layers
 
 
-def _weld(triangles: Array, vertex_of: Array, data: list[Array]) -> tuple[Array, Array]:
-    """One of each set of equal corners, and the triangles as indices into those."""
-    is_used = np.zeros(len(vertex_of), bool)
-    is_used[triangles] = True
-    corners = np.flatnonzero(is_used)
-    columns = [vertex_of[corners], *(column for rows in data for column in rows[corners].T)]
+def _weld(vertex_of: Array, data: list[Array]) -> tuple[Array, Array]:
+    """One of each set of equal corners, and each corner's index among those."""
+    columns = [vertex_of, *(column for rows in data for column in rows.T)]
 
     # Most corners equal the first of their vertex. Only the others need sorting by all their data.
     _, first, group = np.unique(columns[0], return_index=True, return_inverse=True)
@@ -143,10 +172,7 @@ def _weld(triangles: Array, vertex_of: Array, data: list[Array]) -> tuple[Array,
     keys = rows.view(f"V{rows.itemsize * len(columns)}")[:, 0]
     _, odd_first, odd_group = np.unique(keys, return_index=True, return_inverse=True)
     group[odd] = len(first) + odd_group
-
-    index_of = np.empty(len(vertex_of), np.int64)
-    index_of[corners] = group
-    return corners[np.concatenate([first, odd[odd_first]])], index_of[triangles]
+    return np.concatenate([first, odd[odd_first]]), group
 
 
 def _position_places(positions: Array) -> int:
