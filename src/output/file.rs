@@ -1,3 +1,5 @@
+//! Files that are never left half written.
+
 use std::fs::File;
 use std::io::{self, Write};
 use std::iter::successors;
@@ -32,23 +34,27 @@ impl OutputFile {
 
     /// Fills a temporary file beside this one, and only then gives it this one's name.
     pub fn write(&self, contents: &[u8]) -> Result<()> {
-        self.replace(contents, |_| Ok(()))
+        self.replace(|file| file.write_all(contents))
+    }
+
+    /// Like [`write`](Self::write), with contents that `fill` writes a piece at a time.
+    pub fn write_with(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.replace(|file| fill(file))
     }
 
     /// Like [`write`](Self::write), but waits for the disk, so that even a power cut leaves either
     /// the old contents or the new. For saved games.
     pub fn write_durably(&self, contents: &[u8]) -> Result<()> {
-        self.replace(contents, File::sync_all)
+        self.replace(|file| file.write_all(contents).and_then(|()| file.sync_all()))
     }
 
-    fn replace(&self, contents: &[u8], settle: fn(&File) -> io::Result<()>) -> Result<()> {
+    fn replace(&self, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
         let replace = || {
             let mut file = self.temporary()?;
             if let Ok(replaced) = self.target.metadata() {
                 file.as_file().set_permissions(replaced.permissions())?;
             }
-            file.as_file_mut().write_all(contents)?;
-            settle(file.as_file())?;
+            fill(file.as_file_mut())?;
             file.persist(&self.target).map(drop).map_err(|failure| failure.error)
         };
         replace().map_err(|cause| self.error(cause))

@@ -4,11 +4,13 @@
 mod file;
 #[cfg(feature = "output")]
 mod picture;
+mod table;
 
 #[cfg(feature = "output")]
 pub use file::OutputFile;
 #[cfg(feature = "output")]
 pub use picture::{Picture, encode_png, save_png};
+pub use table::Table;
 
 /// `text` with its control characters spelled out. Names come from strangers' files, and must not
 /// break a line or command the terminal.

@@ -1,7 +1,10 @@
+//! Frames as PNG files.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
 use std::path::Path;
 
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ExtendedColorType, ImageEncoder};
+use png::{ColorType, Compression, Filter};
 
 use super::OutputFile;
 use crate::Result;
@@ -26,30 +29,24 @@ pub fn encode_png(frame: &Frame) -> Vec<u8> {
     Picture::new([frame.width(), frame.height()], pixels, has_alpha).png()
 }
 
-/// Pixels as picture files hold them: RGB, or RGBA whose colours are not premultiplied.
-#[derive(Clone, Debug)]
-pub struct Picture {
+/// Pixels on their way into a picture file, whose colours are not premultiplied.
+#[derive(Clone, Copy, Debug)]
+pub struct Picture<'a> {
     size: [u32; 2],
+    pixels: &'a [[u8; 4]],
     has_alpha: bool,
-    bytes: Vec<u8>,
 }
 
-impl Picture {
-    /// Takes pixels such as [`Frame::straight_pixels`] gives, with or without their alpha.
+impl<'a> Picture<'a> {
+    /// Takes pixels such as [`Frame::straight_pixels`] gives, and whether a file keeps their alpha.
     ///
     /// # Panics
     /// Unless there are as many pixels as the size says, and at least one.
-    pub fn new(size: [u32; 2], pixels: &[[u8; 4]], has_alpha: bool) -> Self {
+    pub fn new(size: [u32; 2], pixels: &'a [[u8; 4]], has_alpha: bool) -> Self {
         assert!(
             !pixels.is_empty() && pixels.len() as u64 == u64::from(size[0]) * u64::from(size[1])
         );
-        let bytes = if has_alpha {
-            pixels.as_flattened().to_vec()
-        } else {
-            let rgb = pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]);
-            rgb.collect::<Vec<_>>().into_flattened()
-        };
-        Self { size, has_alpha, bytes }
+        Self { size, pixels, has_alpha }
     }
 
     /// The width and the height.
@@ -57,24 +54,44 @@ impl Picture {
         self.size
     }
 
-    /// Whether a pixel is four bytes rather than three.
+    /// Whether a file keeps the pixels' alpha.
     pub fn has_alpha(&self) -> bool {
         self.has_alpha
     }
 
-    /// The pixels, in rows from the top.
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
+    /// RGBA, in rows from the top.
+    pub fn pixels(&self) -> &'a [[u8; 4]] {
+        self.pixels
     }
 
-    /// A PNG file of the picture.
+    /// The pixels as a file holds them: RGBA or RGB.
+    pub fn bytes(&self) -> Cow<'a, [u8]> {
+        if self.has_alpha {
+            return self.pixels.as_flattened().into();
+        }
+        let rgb = self.pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]);
+        rgb.collect::<Vec<_>>().into_flattened().into()
+    }
+
+    /// A PNG file of the picture, compressed for speed.
     pub fn png(&self) -> Vec<u8> {
-        let layout =
-            if self.has_alpha { ExtendedColorType::Rgba8 } else { ExtendedColorType::Rgb8 };
-        let mut file = Vec::new();
-        PngEncoder::new_with_quality(&mut file, CompressionType::Fast, FilterType::Paeth)
-            .write_image(&self.bytes, self.size[0], self.size[1], layout)
-            .expect("the size was checked, and memory takes every write");
+        const CHUNK_SIZE: usize = 1 << 16;
+        let ([width, height], mut file) = (self.size, Vec::new());
+        let mut encode = || -> io::Result<()> {
+            let mut encoder = png::Encoder::new(&mut file, width, height);
+            encoder.set_color(if self.has_alpha { ColorType::Rgba } else { ColorType::Rgb });
+            encoder.set_compression(Compression::Fast);
+            encoder.set_filter(Filter::Paeth);
+            let mut writer = encoder.write_header()?;
+            let mut stream = writer.stream_writer_with_size(CHUNK_SIZE)?;
+            // A row at a time, so that dropping alpha takes no second copy of the picture.
+            for pixels in self.pixels.chunks(width as usize) {
+                stream.write_all(&Self { size: [width, 1], pixels, ..*self }.bytes())?;
+            }
+            stream.finish()?;
+            Ok(writer.finish()?)
+        };
+        encode().expect("the size was checked, and memory takes every write");
         file
     }
 }

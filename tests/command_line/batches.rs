@@ -68,3 +68,22 @@ fn skip_existing_makes_only_what_is_missing() {
     assert_eq!([sandbox.read("unread.png"), sandbox.read("turn-1.png")], [b"kept"; 2]);
     assert!(sandbox.read("turn-2.png") == sandbox.read("whole-2.png"));
 }
+
+#[test]
+fn no_output_replaces_a_file_that_any_model_names() {
+    let sandbox = Sandbox::new();
+    let mut owner = square();
+    owner["images"] = serde_json::json!([{"uri": "square.png"}, {"uri": "../square-1.png"}]);
+    sandbox.write("later.gltf", owner.to_string());
+    sandbox.write("in/later.gltf", owner.to_string());
+    for (arguments, file) in [
+        ("square.gltf later.gltf -o {model}.png", "square.png"),
+        ("square.gltf in/later.gltf --turntable 2 -o {model}-{frame}.png", "square-1.png"),
+        ("later.gltf -o square.png", "square.png"),
+    ] {
+        sandbox.write(file, "precious");
+        let (status, message) = sandbox.run(&format!("render {arguments} --size 2x2 --workers 1"));
+        assert!(status == 1 && message.contains(&format!("{file} is an input")), "{message}");
+        assert_eq!(sandbox.read(file), b"precious");
+    }
+}

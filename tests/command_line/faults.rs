@@ -132,24 +132,113 @@ fn a_write_that_stops_short_leaves_the_old_file() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_ends_in_a_message() {
+    let sandbox = Sandbox::new();
+    for arguments in ["render square.gltf --size 8x8 -o -", "info square.gltf"] {
+        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+        let (status, message) =
+            outcome(sandbox.command(&[], arguments).stdout(full).output().unwrap());
+        let expected = "cerium: cannot write to standard output: No space left on device";
+        assert!(status == 1 && message.starts_with(expected), "{message}");
+    }
+}
+
+#[test]
 #[cfg(unix)]
-fn a_signal_in_mid_batch_leaves_only_whole_files() {
-    use std::os::unix::process::ExitStatusExt;
-    use std::process::Command;
+fn a_file_that_cannot_be_read_is_named() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
 
     let sandbox = Sandbox::new();
-    let options = "--size 8x8 --turntable 100000 -o {model}-{frame}.png";
-    let mut command = sandbox.command(&[], &format!("render square.gltf universe.xml {options}"));
-    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
-    while !sandbox.path("square-9.png").exists() && child.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(5));
+    symlink("loop.stl", sandbox.path("loop.stl")).unwrap();
+    let mut cases = vec![("loop.stl", "symbolic links")];
+    let locked = sandbox.path("universe.xml");
+    std::fs::set_permissions(&locked, PermissionsExt::from_mode(0o0)).unwrap();
+    // The superuser may read it all the same.
+    cases.extend(std::fs::read(locked).is_err().then_some(("universe.xml", "Permission denied")));
+    for (model, cause) in cases {
+        let (status, message) = sandbox.run(&format!("render {model} square.gltf --size 8x8"));
+        assert!(status == 1 && message.starts_with(&format!("cerium: {model}: ")), "{message}");
+        assert!(message.contains(cause) && message.contains("1 of 2 models drawn"), "{message}");
     }
-    Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.signal(), Some(15));
-    let message = "cerium: interrupted: 0 of 2 models drawn; --skip-existing resumes\n";
-    assert_eq!(String::from_utf8_lossy(&output.stderr), message);
-    for name in sandbox.files().iter().filter(|name| name.contains('-')) {
-        assert!(name.ends_with(".png") && sandbox.pixels(name).len() == 64, "{name}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_cap_on_memory_ends_in_a_message() {
+    // The cap would fall on an emulator itself.
+    if std::env::var_os("CERIUM_TEST_RUNNER").is_some() {
+        return;
     }
+    let sandbox = Sandbox::new();
+    let (files, cap) = (sandbox.files(), ["sh", "-c", r#"ulimit -v 900000; exec "$@""#, "sh"]);
+    let cause = "cerium: square.gltf: out of memory (the system refused 1074 MB more)";
+    for (arguments, progress) in [
+        ("render square.gltf", ""),
+        ("render square.gltf universe.xml", ": 0 of 2 models drawn; --skip-existing resumes"),
+        ("bench square.gltf --screenshot a.png", ""),
+    ] {
+        let arguments = format!("{arguments} --size 16384x16384 --workers 2");
+        let found = outcome(sandbox.command(&cap, &arguments).output().unwrap());
+        assert_eq!(found, (1, format!("{cause}{progress}\n")), "{arguments}");
+    }
+    assert_eq!(sandbox.files(), files);
+}
+
+#[test]
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn a_signal_in_mid_batch_leaves_only_whole_files() {
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
+    use std::process::Command;
+
+    for (launcher, signals, fatal) in [
+        (&[][..], "INT", libc::SIGINT),
+        (&[], "TERM", libc::SIGTERM),
+        (&[], "HUP", libc::SIGHUP),
+        (&["nohup"], "HUP TERM", libc::SIGTERM),
+    ] {
+        let sandbox = Sandbox::new();
+        let options = "--size 8x8 --turntable 100000 -o {model}-{frame}.png";
+        let arguments = format!("render square.gltf universe.xml {options}");
+        let mut command = sandbox.command(launcher, &arguments);
+        // Whatever runs the tests may have had the signal ignored.
+        let heed = move || {
+            // SAFETY: the default action runs no code.
+            unsafe { libc::signal(fatal, libc::SIG_DFL) };
+            Ok(())
+        };
+        // SAFETY: `signal` is safe to call between `fork` and `exec`.
+        unsafe { command.pre_exec(heed) };
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        while !sandbox.path("square-9.png").exists() && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        let kill = format!("for signal in {signals}; do kill -$signal {}; done", child.id());
+        Command::new("sh").args(["-c", &kill]).status().unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.signal(), Some(fatal));
+        let message = "cerium: interrupted: 0 of 2 models drawn; --skip-existing resumes\n";
+        assert_eq!(String::from_utf8_lossy(&output.stderr), message);
+        for name in sandbox.files().iter().filter(|name| name.contains('-')) {
+            assert!(name.ends_with(".png") && sandbox.pixels(name).len() == 64, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_model_of_any_size_gives_the_same_picture_or_a_warning() {
+    let sandbox = Sandbox::empty();
+    let draw = |exponent: i32| {
+        sandbox.write("a.stl", crate::models::FLOOR_STL.replace('2', &format!("1e{exponent}")));
+        (sandbox.run("render a.stl --size 16x16 -o a.png").1, sandbox.pixels("a.png"))
+    };
+    let (_, usual) = draw(0);
+    for (warning, pixels) in [-17, 17].map(draw) {
+        let mut levels = pixels.as_flattened().iter().zip(usual.as_flattened());
+        assert!(warning.is_empty() && levels.all(|(a, &b)| a.abs_diff(b) <= 2), "{warning}");
+    }
+    assert!(draw(-22).0.starts_with("cerium: warning: a.stl: it is too small for 32-bit floats"));
+    assert!(draw(20).0.starts_with("cerium: warning: a.stl: it is too large for 32-bit floats"));
 }

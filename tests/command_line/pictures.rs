@@ -128,3 +128,37 @@ fn an_output_keeps_its_permissions_and_its_links() {
     assert!(link.is_symlink());
     assert_eq!(sandbox.files(), ["link.png", "square.gltf", "target.png", "universe.xml"]);
 }
+
+#[test]
+fn every_encoder_writes_the_same_bytes_on_every_machine() {
+    let sandbox = Sandbox::new();
+    let options = "universe.xml --size 75x61 --shading lambert --lights none --ambient 1";
+    let found = [
+        "-o a.png",
+        "-o a.png --background transparent",
+        "-o a.png --turntable 3",
+        "-o a.jpg",
+        "-o a.webp",
+        "-o a.gif --turntable 3",
+        "--depth a.npy",
+        "--normals a.npy",
+        "--ids a.png",
+    ]
+    .map(|output| {
+        sandbox.succeed(&format!("render {options} {output}"));
+        let add = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        sandbox.read(output.split(' ').nth(1).unwrap()).into_iter().fold(0xcbf2_9ce4_8422_2325, add)
+    });
+    let pinned = [
+        0xcfd2_e3f2_2724_c130,
+        0x15b2_ee64_7edd_fba5,
+        0x32dd_eb4a_5e8e_dc62,
+        0x4536_85cd_81d1_2429,
+        0x7f13_3259_d717_b73d,
+        0x50fc_cce6_0792_5c90,
+        0xb6f7_9c19_1ba2_364c,
+        0xcae6_5e85_1cdb_5b34,
+        0x9bbe_4c1c_0e78_42d2,
+    ];
+    assert!(found == pinned, "found {found:#018x?}");
+}

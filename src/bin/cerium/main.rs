@@ -1,11 +1,10 @@
 //! The `cerium` command. `docs/command-line.md` is its manual.
 
 mod bench;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod ending;
 mod heap;
 mod ids;
 mod info;
-mod interrupt;
 mod lighting;
 mod look;
 mod messages;
@@ -13,6 +12,7 @@ mod model;
 mod numbers;
 mod output;
 mod render;
+mod signals;
 mod stage;
 mod threads;
 mod view;
@@ -55,6 +55,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    heap::explain_on_exit();
     match CommandLine::try_parse().map(|line| run(line.command)) {
         Ok(Ok(())) => ExitCode::SUCCESS,
         Ok(Err(error)) => {

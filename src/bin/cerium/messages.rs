@@ -1,6 +1,8 @@
 //! Standard error: errors and warnings of one line each, above a progress bar.
 
-use std::io::{Write, stderr};
+use std::fmt;
+use std::io::{IsTerminal, Write, stderr};
+use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -18,15 +20,18 @@ pub fn warning(model: &Path, warning: &str) {
 }
 
 pub fn note(message: &str) {
-    BARS.suspend(|| line(message));
+    let line = format!("cerium: {}\n", printable(message));
+    // If standard error is closed, there is nobody left to tell.
+    let _ = BARS.suspend(|| stderr().write_all(line.as_bytes()));
 }
 
-/// A note that takes the place of the progress bars, for a process that is about to be killed.
-#[cfg(unix)]
-pub fn last(message: &str) {
-    let _ = BARS.clear();
-    BARS.set_draw_target(indicatif::ProgressDrawTarget::hidden());
-    line(message);
+/// A note in the place of the progress bar, for a process that is about to end. It takes no memory,
+/// so `message` must be printable already. Nothing is printed after it.
+pub fn last(message: fmt::Arguments) {
+    const CLEAR_LINE: &str = "\r\x1b[K";
+    let mut stderr = ManuallyDrop::new(stderr().lock());
+    let clear = if stderr.is_terminal() { CLEAR_LINE } else { "" };
+    let _ = writeln!(stderr, "{clear}cerium: {message}");
 }
 
 /// A bar that counts `things`. It shows only on a terminal, and goes when it is dropped.
@@ -36,9 +41,4 @@ pub fn progress(length: usize, things: &str) -> ProgressBar {
     BARS.add(
         ProgressBar::new(length as u64).with_style(style).with_finish(ProgressFinish::AndClear),
     )
-}
-
-fn line(message: &str) {
-    // If standard error is closed, there is nobody left to tell.
-    let _ = stderr().write_all(format!("cerium: {}\n", printable(message)).as_bytes());
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use cerium::glam::{Affine3A, DAffine3, DVec3, Mat3, Vec3};
-use cerium::scenegraph::{Library, LoadOptions, SceneGraph};
+use cerium::scenegraph::{Library, LoadOptions, SceneGraph, files_named_by};
 use clap::{Args, value_parser};
 
 use crate::messages;
@@ -32,6 +32,13 @@ pub struct Source {
     /// The folder in or below which a model may read files [default: its own].
     #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
+}
+
+impl ModelOptions {
+    /// The other files that belong to a model, found without loading it.
+    pub fn files_named_by(&self, model: &Path) -> Vec<PathBuf> {
+        files_named_by(model, self.source.root.as_deref())
+    }
 }
 
 impl Source {
@@ -70,6 +77,12 @@ impl Model {
         let upright = options.up.unwrap_or(if library.is_z_up() { Z_UP } else { Mat3::IDENTITY });
         scene[root].transform = Affine3A::from_mat3(upright) * scene[root].transform;
         Ok(Self { library, scene, upright, origin })
+    }
+
+    pub fn prepare_for_wireframe(&self) {
+        for shape in self.scene.nodes().filter_map(|node| self.scene.shape(node).ok()) {
+            shape.parts().iter().for_each(|(mesh, _)| mesh.prepare_for_wireframe());
+        }
     }
 
     /// From the file's coordinates to the world's.

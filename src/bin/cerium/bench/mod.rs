@@ -13,9 +13,10 @@ use cerium::options::{Machine, Size, worker_count};
 use cerium::output::encode_png;
 use clap::{Args, value_parser};
 
+use crate::ending::AtHand;
 use crate::look::Quality;
 use crate::stage::{self, Crew, Direction, Stage, StageOptions};
-use crate::{output, threads};
+use crate::{output, signals, threads};
 use measure::{Measurement, Session};
 use report::{Prediction, Report, Run};
 
@@ -56,6 +57,8 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    signals::watch()?;
+    let _at_hand = AtHand::new(&options.model);
     let files = [(&options.plot, "svg"), (&options.trace, "json"), (&options.screenshot, "png")];
     for (path, extension) in files {
         if let Some(path) = path {

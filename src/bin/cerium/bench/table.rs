@@ -2,16 +2,15 @@
 
 use std::io::{Result, Write};
 
+use cerium::output::Table;
+
 use super::report::{CellFigures, PREDICTION_CAVEAT, PredictedRun, Report, Run};
 
 const UNKNOWN: &str = "-";
 
-/// A heading, and a cell for each row.
-type Column = (String, Vec<String>);
-
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "{}\n", report.title())?;
-    write_columns(&run_columns(report), out)?;
+    write!(out, "{}", run_table(report))?;
     if let Some(note) = report.oversubscription_note() {
         writeln!(out, "{note}")?;
     }
@@ -20,72 +19,52 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
         report.runs.iter().filter_map(|run| Some((run, run.cell.as_ref()?))).collect();
     if !cell_runs.is_empty() {
         writeln!(out, "\nDMA, for each frame and all SPEs:")?;
-        write_columns(&cell_columns(&cell_runs), out)?;
+        write!(out, "{}", cell_table(&cell_runs))?;
     }
 
     if let Some(prediction) = &report.prediction {
         let recorded = prediction.recorded_workers;
         writeln!(out, "\nPrediction from the {recorded}-worker run. {PREDICTION_CAVEAT}")?;
-        write_columns(&predicted_columns(&prediction.runs), out)?;
+        write!(out, "{}", prediction_table(&prediction.runs))?;
     }
     Ok(())
 }
 
-fn run_columns(report: &Report) -> Vec<Column> {
-    let runs = &report.runs[..];
-    let mut columns = vec![
-        column("workers", runs, Run::label),
-        column("fps", runs, |run| format!("{:.1}", run.fps)),
-        column("median ms", runs, |run| format!("{:.3}", run.median_ms)),
-        column("p99 ms", runs, |run| format!("{:.3}", run.p99_ms)),
-        column("speed-up", runs, |run| run.speedup.map_or(UNKNOWN.into(), times)),
-        column("efficiency", runs, |run| run.efficiency.map_or(UNKNOWN.into(), percent)),
-    ];
-    for (index, name) in report.share_names().iter().enumerate() {
-        columns.push(column(name, runs, |run| percent(report.shares(run)[index])));
-    }
-    columns
+fn run_table(report: &Report) -> Table {
+    let runs = || report.runs.iter();
+    let table = Table::default()
+        .column("workers", runs().map(Run::label))
+        .column("fps", runs().map(|run| format!("{:.1}", run.fps)))
+        .column("median ms", runs().map(|run| format!("{:.3}", run.median_ms)))
+        .column("p99 ms", runs().map(|run| format!("{:.3}", run.p99_ms)))
+        .column("speed-up", runs().map(|run| run.speedup.map_or(UNKNOWN.into(), times)))
+        .column("efficiency", runs().map(|run| run.efficiency.map_or(UNKNOWN.into(), percent)));
+    report.share_names().iter().enumerate().fold(table, |table, (index, name)| {
+        table.column(name, runs().map(|run| percent(report.shares(run)[index])))
+    })
 }
 
-fn cell_columns(runs: &[(&Run, &CellFigures)]) -> Vec<Column> {
+fn cell_table(runs: &[(&Run, &CellFigures)]) -> Table {
+    let cells = || runs.iter().map(|(_, cell)| cell);
     let megabytes = |bytes: f64| format!("{:.3}", bytes / 1e6);
-    vec![
-        column("workers", runs, |(run, _)| run.label()),
-        column("transfers", runs, |(_, cell)| format!("{:.0}", cell.dma_transfers)),
-        column("MB in", runs, |(_, cell)| megabytes(cell.dma_bytes_in)),
-        column("MB out", runs, |(_, cell)| megabytes(cell.dma_bytes_out)),
-        column("modelled wait ms", runs, |(_, cell)| format!("{:.3}", cell.dma_wait_ms)),
-        column("tile hits", runs, |(_, cell)| cell.tile_hit_rate.map_or(UNKNOWN.into(), percent)),
-        column("peak local store KB", runs, |(_, cell)| {
-            cell.peak_local_store_bytes.div_ceil(1024).to_string()
-        }),
-    ]
+    let kilobytes = |cell: &&CellFigures| cell.peak_local_store_bytes.div_ceil(1024).to_string();
+    Table::default()
+        .column("workers", runs.iter().map(|(run, _)| run.label()))
+        .column("transfers", cells().map(|cell| format!("{:.0}", cell.dma_transfers)))
+        .column("MB in", cells().map(|cell| megabytes(cell.dma_bytes_in)))
+        .column("MB out", cells().map(|cell| megabytes(cell.dma_bytes_out)))
+        .column("modelled wait ms", cells().map(|cell| format!("{:.3}", cell.dma_wait_ms)))
+        .column("tile hits", cells().map(|cell| cell.tile_hit_rate.map_or(UNKNOWN.into(), percent)))
+        .column("peak local store KB", cells().map(kilobytes))
 }
 
-fn predicted_columns(runs: &[PredictedRun]) -> Vec<Column> {
-    vec![
-        column("workers", runs, |run| run.workers.to_string()),
-        column("fps", runs, |run| format!("{:.1}", run.fps)),
-        column("mean ms", runs, |run| format!("{:.3}", run.ms_per_frame)),
-        column("speed-up", runs, |run| times(run.speedup)),
-        column("efficiency", runs, |run| percent(run.efficiency)),
-    ]
-}
-
-fn column<Row>(heading: &str, rows: &[Row], cell: impl Fn(&Row) -> String) -> Column {
-    (heading.to_owned(), rows.iter().map(cell).collect())
-}
-
-/// Writes the columns side by side, each aligned to the right.
-fn write_columns(columns: &[Column], out: &mut dyn Write) -> Result<()> {
-    let mut lines = vec![Vec::new(); 1 + columns[0].1.len()];
-    for (heading, cells) in columns {
-        let width = cells.iter().map(String::len).fold(heading.len(), usize::max);
-        for (line, cell) in lines.iter_mut().zip([heading].into_iter().chain(cells)) {
-            line.push(format!("{cell:>width$}"));
-        }
-    }
-    lines.iter().try_for_each(|line| writeln!(out, "{}", line.join("  ")))
+fn prediction_table(runs: &[PredictedRun]) -> Table {
+    Table::default()
+        .column("workers", runs.iter().map(|run| run.workers.to_string()))
+        .column("fps", runs.iter().map(|run| format!("{:.1}", run.fps)))
+        .column("mean ms", runs.iter().map(|run| format!("{:.3}", run.ms_per_frame)))
+        .column("speed-up", runs.iter().map(|run| times(run.speedup)))
+        .column("efficiency", runs.iter().map(|run| percent(run.efficiency)))
 }
 
 fn percent(share: f64) -> String {

@@ -12,8 +12,9 @@ use cerium::scenegraph::{Library, LoadOptions, OriginalInfo, SceneGraph};
 use clap::Args;
 use serde::Serialize;
 
+use crate::ending::AtHand;
 use crate::model::Source;
-use crate::output;
+use crate::{heap, output, threads};
 
 #[derive(Args)]
 pub struct Options {
@@ -28,6 +29,9 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    heap::suit_one_model();
+    threads::limit_loading(threads::cores())?;
+    let _at_hand = AtHand::new(&options.model);
     let library = options.source.load(&options.model, LoadOptions::default())?;
     let mut scene = SceneGraph::new();
     scene.spawn_all(&library);
@@ -106,7 +110,7 @@ impl<'a> Summary<'a> {
             triangles: nodes.iter().map(|node| node.triangles as u64 * node.instances as u64).sum(),
             bounds: scene.bounds().map(|it| Bounds { min: in_file(it.min), max: in_file(it.max) }),
             textures: textures.map(|[width, height]| Texture { width, height }).collect(),
-            cameras: (0..scene.camera_count()).filter_map(camera).collect(),
+            cameras: (0..scene.cameras().len()).filter_map(camera).collect(),
             animations: animations
                 .map(|it| Animation { name: it.name, seconds: it.seconds })
                 .collect(),

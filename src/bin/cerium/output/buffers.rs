@@ -1,8 +1,12 @@
 //! Depth, ids and normals: as NumPy arrays to compute with, or as pictures to look at.
 
+use std::io::{self, Write};
+
 use cerium::glam::{Mat3, Vec3};
 use cerium::output::Picture;
 use cerium::rendering::Frame;
+
+use super::npy;
 
 const BLACK: [u8; 4] = [0, 0, 0, u8::MAX];
 /// The grey of the farthest surface, which must stand out from the black where there is none.
@@ -16,27 +20,29 @@ pub enum Buffer {
 }
 
 impl Buffer {
-    /// A `.npy` file. Normals are turned by `to_file`, from the world's axes to the model file's.
-    pub fn array(self, frame: &Frame, to_file: Mat3) -> Vec<u8> {
-        let sides = format!("{}, {}", frame.height(), frame.width());
+    /// Writes a `.npy` file. Normals are turned by `to_file`, from the world's axes to the model
+    /// file's.
+    pub fn write_array(self, frame: &Frame, to_file: Mat3, file: &mut dyn Write) -> io::Result<()> {
+        let sides = [frame.height(), frame.width()];
         match self {
-            Self::Depth => npy("f4", &sides, frame.depth().iter().map(|depth| depth.to_bits())),
-            Self::Ids => npy("u4", &sides, frame.ids().iter().copied()),
-            Self::Normals => {
-                let components = normals(frame, to_file).flat_map(|normal| normal.to_array());
-                npy("f4", &format!("{sides}, 3"), components.map(f32::to_bits))
-            }
+            Self::Depth => npy::write(file, "f4", sides, frame.depth(), |depth| [depth.to_bits()]),
+            Self::Ids => npy::write(file, "u4", sides, frame.ids(), |id| [id]),
+            Self::Normals => npy::write(file, "f4", sides, frame.normals(), |normal| {
+                (to_file * Vec3::from(normal)).to_array().map(f32::to_bits)
+            }),
         }
     }
 
-    /// A picture that is black where there is no surface.
-    pub fn picture(self, frame: &Frame, to_file: Mat3) -> Picture {
+    /// A PNG file that is black where there is no surface.
+    pub fn png(self, frame: &Frame, to_file: Mat3) -> Vec<u8> {
         let pixels: Vec<_> = match self {
             Self::Depth => depth_greys(frame.depth()),
             Self::Ids => frame.ids().iter().copied().map(id_color).collect(),
-            Self::Normals => normals(frame, to_file).map(normal_color).collect(),
+            Self::Normals => {
+                frame.normals().iter().map(|&it| normal_color(to_file * Vec3::from(it))).collect()
+            }
         };
-        Picture::new([frame.width(), frame.height()], &pixels, false)
+        Picture::new([frame.width(), frame.height()], &pixels, false).png()
     }
 
     /// Whether the frame shows no surface.
@@ -47,24 +53,6 @@ impl Buffer {
             Self::Normals => frame.normals().iter().all(|&normal| normal == [0.0; 3]),
         }
     }
-}
-
-/// Version 1.0 of NumPy's format, for a little-endian array of four-byte elements in C order.
-fn npy(element: &str, shape: &str, words: impl Iterator<Item = u32>) -> Vec<u8> {
-    const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
-    /// Where the data starts, which must be a multiple of 64.
-    const DATA: usize = 128;
-    const HEADER: usize = DATA - MAGIC.len() - size_of::<u16>();
-
-    let fields = format!("{{'descr': '<{element}', 'fortran_order': False, 'shape': ({shape}), }}");
-    let header = format!("{fields:0$}\n", HEADER - 1);
-    let mut file = [MAGIC, &(HEADER as u16).to_le_bytes(), header.as_bytes()].concat();
-    file.extend(words.flat_map(u32::to_le_bytes));
-    file
-}
-
-fn normals<'f>(frame: &'f Frame, to_file: Mat3) -> impl Iterator<Item = Vec3> + 'f {
-    frame.normals().iter().map(move |&normal| to_file * Vec3::from(normal))
 }
 
 /// White at the nearest surface.

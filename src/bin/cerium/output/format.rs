@@ -48,12 +48,16 @@ impl Format {
     }
 }
 
-/// The picture must have no alpha.
 pub fn jpeg(picture: &Picture) -> Result<Vec<u8>> {
     let [width, height] = picture.size().map(|side| side as u16);
     let mut file = Vec::new();
     let encoder = jpeg_encoder::Encoder::new(&mut file, JPEG_QUALITY);
-    encoder.encode(picture.bytes(), width, height, jpeg_encoder::ColorType::Rgb)?;
+    encoder.encode(
+        picture.pixels().as_flattened(),
+        width,
+        height,
+        jpeg_encoder::ColorType::Rgba,
+    )?;
     Ok(file)
 }
 
@@ -62,6 +66,6 @@ pub fn webp(picture: &Picture) -> Result<Vec<u8>> {
     let layout =
         if picture.has_alpha() { ExtendedColorType::Rgba8 } else { ExtendedColorType::Rgb8 };
     let mut file = Vec::new();
-    WebPEncoder::new_lossless(&mut file).encode(picture.bytes(), width, height, layout)?;
+    WebPEncoder::new_lossless(&mut file).encode(&picture.bytes(), width, height, layout)?;
     Ok(file)
 }

@@ -20,12 +20,12 @@ const MEMO_BITS: u32 = 14;
 
 type Color = [u8; 3];
 
-/// Quantises and compresses a picture with alpha. `background` is `None` if it is transparent.
+/// Quantises and compresses a picture. `background` is `None` if it is transparent.
 pub fn frame(picture: &Picture, background: Option<Color>) -> Frame<'static> {
     let model_color = |&[red, green, blue, alpha]: &[u8; 4]| {
         Some([red, green, blue]).filter(|&color| alpha >= LEAST_OPAQUE && Some(color) != background)
     };
-    let colors = picture.bytes().as_chunks().0.iter().map(model_color);
+    let colors = picture.pixels().iter().map(model_color);
     let palette = Palette::fit(&colors.clone().flatten().collect::<Vec<_>>());
 
     let mut memo = vec![(None, BACKGROUND); 1 << MEMO_BITS];

@@ -1,11 +1,12 @@
 //! From frames to bytes, and from bytes to where the user wants them.
 //!
-//! A file is encoded in memory and then written whole or not at all. Standard output is written as
+//! A picture is encoded in memory and then written whole or not at all. Standard output is written as
 //! the bytes come, so that a pipe takes a film of any length.
 
 mod buffers;
 mod format;
 mod gif;
+mod npy;
 mod reel;
 
 use std::fs;
@@ -16,28 +17,34 @@ use anyhow::{Context, Result, ensure};
 use cerium::output::OutputFile;
 use serde::Serialize;
 
-use crate::interrupt;
+use crate::ending;
 pub use buffers::Buffer;
 pub use format::Format;
 pub use reel::{Reel, ReelOptions};
 
 /// Finds out whether `path` can be written, before any work is spent on its contents.
 pub fn check(path: &Path) -> Result<()> {
-    let _hold = interrupt::hold();
     // Missing folders are made only once there is something to put in them.
     if missing_folder(path).is_none() {
-        OutputFile::new(path)?;
+        ending::uninterrupted(|| OutputFile::new(path))?;
     }
     Ok(())
 }
 
 /// Writes a file whole or not at all, making its folder if need be.
 pub fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
-    let _hold = interrupt::hold();
+    write_file_with(path, |file| file.write_all(contents))
+}
+
+/// As [`write_file`], with what `fill` writes. It must be quick, and must take no memory.
+pub fn write_file_with(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     if let Some(folder) = missing_folder(path) {
         fs::create_dir_all(folder).with_context(|| format!("cannot write {}", path.display()))?;
     }
-    Ok(OutputFile::new(path)?.write(contents)?)
+    Ok(ending::uninterrupted(|| OutputFile::new(path)?.write_with(fill))?)
 }
 
 /// Prints what `fill` writes, in one piece.

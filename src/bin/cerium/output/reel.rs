@@ -29,7 +29,8 @@ pub struct Reel<'w> {
 }
 
 enum Encoder<'w> {
-    /// Each frame's bytes follow the last one's.
+    Raw(&'w mut dyn Write),
+    /// Each frame is encoded as a file of its own.
     Plain(&'w mut dyn Write, fn(&Picture) -> Result<Vec<u8>>),
     AnimatedPng(png::Writer<&'w mut dyn Write>),
     Gif(::gif::Encoder<&'w mut dyn Write>),
@@ -38,10 +39,6 @@ enum Encoder<'w> {
 impl ReelOptions {
     fn is_opaque(&self) -> bool {
         self.background[3] == u8::MAX
-    }
-
-    fn has_alpha(&self) -> bool {
-        !self.is_opaque() || matches!(self.format, Format::Gif | Format::Raw)
     }
 
     /// How long a frame shows, in whole ticks. Rounding does not add up from frame to frame.
@@ -57,9 +54,9 @@ impl<'w> Reel<'w> {
         let encoder = match options.format {
             Format::Png if options.frames > 1 => {
                 let mut encoder = png::Encoder::new(writer, width, height);
-                encoder.set_color(match options.has_alpha() {
-                    true => png::ColorType::Rgba,
-                    false => png::ColorType::Rgb,
+                encoder.set_color(match options.is_opaque() {
+                    true => png::ColorType::Rgb,
+                    false => png::ColorType::Rgba,
                 });
                 encoder.set_compression(png::Compression::Fast);
                 encoder.set_filter(png::Filter::Paeth);
@@ -75,7 +72,7 @@ impl<'w> Reel<'w> {
             Format::Png => Encoder::Plain(writer, |picture| Ok(picture.png())),
             Format::Jpeg => Encoder::Plain(writer, format::jpeg),
             Format::Webp => Encoder::Plain(writer, format::webp),
-            Format::Raw => Encoder::Plain(writer, |picture| Ok(picture.bytes().to_vec())),
+            Format::Raw => Encoder::Raw(writer),
         };
         Ok(Self { options, encoder, written: 0 })
     }
@@ -84,13 +81,14 @@ impl<'w> Reel<'w> {
     /// bytes, not premultiplied.
     pub fn extend<F: Sync>(&mut self, frames: &[F], pixels: fn(&F) -> Cow<[u8]>) -> Result<()> {
         let options = self.options;
-        let convert = |frame| {
-            Picture::new(options.size.into(), pixels(frame).as_chunks().0, options.has_alpha())
-        };
-        let pictures = frames.par_iter().map(convert);
+        let frames: Vec<_> = frames.par_iter().map(pixels).collect();
+        let pictures = frames.par_iter().map(|bytes| {
+            Picture::new(options.size.into(), bytes.as_chunks().0, !options.is_opaque())
+        });
         let numbers = self.written..self.written + frames.len();
         self.written = numbers.end;
         match &mut self.encoder {
+            Encoder::Raw(writer) => frames.iter().try_for_each(|bytes| writer.write_all(bytes))?,
             Encoder::Plain(writer, encode) => {
                 let encode = *encode;
                 for bytes in pictures.map(|picture| encode(&picture)).collect::<Vec<_>>() {
@@ -98,9 +96,11 @@ impl<'w> Reel<'w> {
                 }
             }
             Encoder::AnimatedPng(writer) => {
-                for (number, picture) in numbers.zip(pictures.collect::<Vec<_>>()) {
+                for (number, bytes) in
+                    numbers.zip(pictures.map(|it| it.bytes()).collect::<Vec<_>>())
+                {
                     writer.set_frame_delay(options.delay(number, 1000.0) as u16, 1000)?;
-                    writer.write_image_data(picture.bytes()).map_err(plain)?;
+                    writer.write_image_data(&bytes).map_err(plain)?;
                 }
             }
             Encoder::Gif(encoder) => {
@@ -118,7 +118,7 @@ impl<'w> Reel<'w> {
 
     pub fn finish(self) -> Result<()> {
         match self.encoder {
-            Encoder::Plain(writer, _) => Ok(writer.flush()?),
+            Encoder::Raw(writer) | Encoder::Plain(writer, _) => Ok(writer.flush()?),
             Encoder::AnimatedPng(writer) => writer.finish().map_err(plain),
             Encoder::Gif(encoder) => Ok(encoder.into_inner().map_err(plain)?.flush()?),
         }

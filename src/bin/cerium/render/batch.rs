@@ -4,6 +4,7 @@
 //! one to a *lane*. Large ones follow one at a time, with all the threads, so that memory is
 //! bounded by the largest model and not by the number of cores.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -14,13 +15,14 @@ use indicatif::ProgressBar;
 use super::Order;
 use super::job::Job;
 use crate::stage::Crew;
-use crate::{interrupt, messages, output};
+use crate::{ending, messages, output};
 
 /// A model is large from this many bytes, counting its file and one frame.
 const LARGE: u64 = 16 << 20;
 
 #[derive(Default)]
 struct Tally {
+    total: usize,
     drawn: AtomicUsize,
     skipped: AtomicUsize,
     failed: AtomicUsize,
@@ -35,13 +37,11 @@ struct Batch<'a> {
 
 /// Goes on past a bad model, and fails at the end if there was one.
 pub fn run(order: &Order, models: &[PathBuf], crew: &mut Crew) -> Result<()> {
-    let (tally, total) = (Arc::new(Tally::default()), models.len());
+    let total = models.len();
+    let tally = Arc::new(Tally { total, ..Tally::default() });
     let batch =
         Batch { order, tally: tally.clone(), progress: messages::progress(total, "models") };
-    let so_far = tally.clone();
-    interrupt::watch(move || {
-        format!("interrupted: {}; --skip-existing resumes", so_far.summary(total))
-    })?;
+    ending::report_progress(tally.clone());
 
     let frame_bytes = order.pixel_count() as u64 * 4;
     let is_small =
@@ -53,7 +53,7 @@ pub fn run(order: &Order, models: &[PathBuf], crew: &mut Crew) -> Result<()> {
     }
     drop(batch);
 
-    let summary = tally.summary(total);
+    let summary = tally.to_string();
     ensure!(
         !tally.is_disk_full.load(Relaxed),
         "the disk is full: {summary}; --skip-existing resumes"
@@ -100,15 +100,14 @@ impl Batch<'_> {
     }
 }
 
-impl Tally {
-    fn summary(&self, total: usize) -> String {
-        let mut summary = format!("{} of {total} models drawn", self.drawn.load(Relaxed));
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {} models drawn", self.drawn.load(Relaxed), self.total)?;
         for (count, outcome) in [(&self.skipped, "skipped"), (&self.failed, "failed")] {
-            match count.load(Relaxed) {
-                0 => {}
-                count => summary += &format!(", {count} {outcome}"),
+            if let count @ 1.. = count.load(Relaxed) {
+                write!(f, ", {count} {outcome}")?;
             }
         }
-        summary
+        Ok(())
     }
 }

@@ -13,8 +13,9 @@ use cerium::prelude::Frame;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::products::{Pictures, Products};
+use super::products::{BufferFiles, Pictures, Products};
 use super::{Order, sheet};
+use crate::ending::AtHand;
 use crate::messages;
 use crate::output::{self, Format, Reel, ReelOptions, Stdout};
 use crate::stage::{self, Crew, Stage};
@@ -49,6 +50,7 @@ impl<'a> Job<'a> {
         let mut due = products.first_files(model).filter(|file| products.is_due(file));
         due.try_for_each(|file| output::check(&file))?;
 
+        let _at_hand = AtHand::new(model);
         let mut stage = Stage::load(model, &self.order.direction, crew)?;
         stage.model.library.files().iter().for_each(|input| self.order.ledger.protect(input));
         match &products.pictures {
@@ -128,24 +130,31 @@ impl<'a> Job<'a> {
             })?;
         }
         let frame = &take.views[0];
-        self.products.buffers.par_iter().try_for_each(|files| {
-            self.write(&files.name.fill(self.model, take.number), |bytes| {
-                *bytes = match files.as_picture {
-                    true => files.buffer.picture(frame, to_file).png(),
-                    false => files.buffer.array(frame, to_file),
-                };
-                Ok(())
-            })
-        })
+        self.products.buffers.par_iter().try_for_each(
+            |&BufferFiles { buffer, ref name, as_picture }| {
+                self.write_if_due(&name.fill(self.model, take.number), |path| match as_picture {
+                    true => output::write_file(path, &buffer.png(frame, to_file)),
+                    false => {
+                        output::write_file_with(path, |it| buffer.write_array(frame, to_file, it))
+                    }
+                })
+            },
+        )
     }
 
     /// Encodes and writes a file, if it is due.
     fn write(&self, file: &Path, encode: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> Result<()> {
-        if self.products.is_due(file) {
-            self.order.ledger.claim(file, self.model)?;
+        self.write_if_due(file, |file| {
             let mut bytes = Vec::new();
             encode(&mut bytes)?;
-            output::write_file(file, &bytes)?;
+            output::write_file(file, &bytes)
+        })
+    }
+
+    fn write_if_due(&self, file: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+        if self.products.is_due(file) {
+            self.order.ledger.claim(file, self.model)?;
+            write(file)?;
             self.has_written.store(true, Ordering::Relaxed);
         }
         Ok(())

@@ -17,12 +17,13 @@ use cerium::options::{Machine, Size, worker_count};
 use cerium::rendering::Shading;
 use cerium::scenegraph::EXTENSIONS;
 use clap::Args;
+use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use crate::look::Quality;
 use crate::output::has_extension;
 use crate::stage::{Crew, Direction, StageOptions};
-use crate::{interrupt, messages, threads};
+use crate::{heap, messages, signals, threads};
 use job::Job;
 use ledger::Ledger;
 use products::{OutputOptions, Products};
@@ -60,10 +61,10 @@ struct Order<'a> {
 
 pub fn run(options: &Options) -> Result<()> {
     let models = find_models(&options.models)?;
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
     if models.len() == 1 {
-        crate::heap::suit_one_model();
+        heap::suit_one_model();
     }
+    signals::watch()?;
     let workers = options.workers.unwrap_or_else(threads::cores);
     threads::limit_loading(workers)?;
     let mut crew = Crew::start(&options.machine, workers)?;
@@ -76,7 +77,6 @@ pub fn run(options: &Options) -> Result<()> {
         let environment = order.direction.look.environment.clone();
         rayon::spawn(move || environment.prepare());
     }
-    interrupt::watch(|| "interrupted".into())?;
     if Job::new(&order, model).run(&mut crew)? && order.products.has_default_name {
         for file in order.products.first_files(model) {
             messages::note(&format!("wrote {}", file.display()));
@@ -97,6 +97,12 @@ impl<'a> Order<'a> {
         let ledger = Ledger::default();
         for input in models.iter().chain(&options.stage.look.environment) {
             ledger.protect(input);
+        }
+        // No model has been loaded yet, and none will load what its picture does not use.
+        if products.may_replace_files(models) {
+            let named =
+                models.par_iter().flat_map_iter(|it| options.stage.model.files_named_by(it));
+            named.for_each(|input| ledger.protect(&input));
         }
         Ok(Self { options, direction, products, ledger, is_single: models.len() == 1 })
     }

@@ -96,6 +96,13 @@ impl Products {
         })
     }
 
+    /// Whether an output may have the name of a file that is there already.
+    pub fn may_replace_files(&self, models: &[PathBuf]) -> bool {
+        let exists = |model: &PathBuf| self.first_files(model).any(|file| file.exists());
+        !self.skip_existing
+            && (self.templates().any(Template::names_frame) || models.iter().any(exists))
+    }
+
     /// What a frame must hold.
     pub fn outputs(&self) -> Outputs {
         let has = |buffer| self.buffers.iter().any(|files| files.buffer == buffer);

@@ -7,7 +7,7 @@ mod choice;
 mod rig;
 mod timeline;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -27,6 +27,8 @@ use timeline::{TimeOptions, Timeline};
 
 /// Textures keep this many texels a side even for a thumbnail, or an atlas's swatches would bleed.
 const LEAST_TEXTURE_SIDE: u32 = 1024;
+/// The lengths whose squares fit in 32-bit floats.
+const DRAWN_SIZES: RangeInclusive<f32> = 1e-19..=1e19;
 
 #[derive(Args)]
 pub struct StageOptions {
@@ -37,7 +39,7 @@ pub struct StageOptions {
     #[command(flatten)]
     pub look: LookOptions,
     #[command(flatten)]
-    model: ModelOptions,
+    pub model: ModelOptions,
 }
 
 impl StageOptions {
@@ -124,6 +126,9 @@ pub struct Stage<'a> {
 impl<'a> Stage<'a> {
     pub fn load(path: &'a Path, direction: &'a Direction, crew: &Crew) -> Result<Self> {
         let model = Model::load(path, &direction.options.model, direction.needs())?;
+        if direction.look.wireframe {
+            model.prepare_for_wireframe();
+        }
         Self::set_up(model, path, direction, crew).with_context(|| path.display().to_string())
     }
 
@@ -136,7 +141,7 @@ impl<'a> Stage<'a> {
         let StageOptions { camera, time, look, .. } = direction.options;
         let (file_to_world, scene) = (model.file_to_world(), &mut model.scene);
         let names: Vec<_> =
-            (0..scene.camera_count()).map(|index| scene.camera_name(index)).collect();
+            (0..scene.cameras().len()).map(|index| scene.camera_name(index)).collect();
         let own =
             camera.camera.as_ref().map(|it| choice::resolve(it, &names, "camera")).transpose()?;
         let moves = own.as_ref().map(Range::len).or(camera.turntable.map(|frames| frames as usize));
@@ -154,6 +159,13 @@ impl<'a> Stage<'a> {
             None if direction.is_sheet => Rig::sheet(camera, size, poses)?,
             None => Rig::framed(camera, size, poses)?,
         };
+        // A near plane that we have placed is about the model's size away.
+        let [near, _] = rig.camera(scene, 0, 0).projection.depth_range();
+        if !matches!(rig, Rig::Own(_)) && !DRAWN_SIZES.contains(&near) {
+            let fault = if near > 1.0 { "large" } else { "small" };
+            let warning = format!("it is too {fault} for 32-bit floats, and may be drawn wrongly");
+            messages::warning(path, &warning);
+        }
         Ok(Self { model, path, direction, timeline, rig, lighting })
     }
 

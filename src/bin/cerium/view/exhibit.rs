@@ -17,11 +17,12 @@ pub struct Exhibit {
     pub scene: SceneGraph,
     pub bounds: Bounds,
     pub lighting: Lighting,
-    pub is_paused: bool,
+
     /// The seconds that each animation lasts.
     animations: Vec<f32>,
     playing: usize,
-    seconds: f32,
+    /// The scene's time at which the animation began.
+    began: f32,
     help: NodeId,
     error: NodeId,
 }
@@ -52,33 +53,41 @@ impl Exhibit {
         };
         let help = add_text(KEYS, Anchor::TopLeft, [0, 0, 0, 224]);
         let error = add_text("", Anchor::BottomRight, [160, 0, 0, 224]);
-        let (is_paused, playing, seconds) = (false, 0, 0.0);
-        Ok(Self { scene, bounds, lighting, is_paused, animations, playing, seconds, help, error })
+        let mut exhibit =
+            Self { scene, bounds, lighting, animations, playing: 0, began: 0.0, help, error };
+        exhibit.play_from(0.0, &manager)?;
+        Ok(exhibit)
     }
 
     /// Goes on with the animation from where `earlier` had got to.
-    pub fn continuing(self, earlier: &Self) -> Self {
-        let Self { is_paused, playing, seconds, .. } = *earlier;
-        if playing < self.animations.len() {
-            Self { is_paused, playing, seconds, ..self }
-        } else {
-            self
+    pub fn continuing(mut self, earlier: &Self, manager: &TaskManager) -> Result<Self> {
+        if earlier.playing < self.animations.len() {
+            (self.playing, self.scene.paused) = (earlier.playing, earlier.scene.paused);
+            self.play_from(earlier.seconds(), manager)?;
         }
+        Ok(self)
     }
 
-    pub fn next_animation(&mut self) {
-        (self.playing, self.seconds) = ((self.playing + 1) % self.animations.len().max(1), 0.0);
+    pub fn next_animation(&mut self, manager: &TaskManager) -> cerium::Result<()> {
+        self.playing = (self.playing + 1) % self.animations.len().max(1);
+        self.play_from(0.0, manager)
     }
 
-    /// Moves the animation on by one step, round and round.
-    pub fn animate(&mut self, manager: &TaskManager) -> cerium::Result<()> {
-        if let Some(&length) = self.animations.get(self.playing) {
-            if !self.is_paused {
-                self.seconds = (self.seconds + STEP_SECONDS) % length.max(STEP_SECONDS);
-            }
-            self.scene.pose(manager, self.playing, self.seconds)?;
+    /// The scene plays it, so that skins are bent once a frame however many steps that takes.
+    fn play_from(&mut self, seconds: f32, manager: &TaskManager) -> cerium::Result<()> {
+        let root = self.scene.roots().next();
+        if let Some(root) = root.filter(|_| !self.animations.is_empty()) {
+            self.scene.play(root, "0", Playback::Loop)?;
+            self.scene.pose(manager, self.playing, seconds)?;
+            self.began = self.scene.time() - seconds;
         }
         Ok(())
+    }
+
+    /// How far the animation has got.
+    fn seconds(&self) -> f32 {
+        let length = self.animations.get(self.playing).copied().unwrap_or_default();
+        (self.scene.time() - self.began) % length.max(STEP_SECONDS)
     }
 
     pub fn show_help(&mut self, is_shown: bool) {

@@ -72,9 +72,10 @@ struct Viewer<'a> {
 
 impl Viewer<'_> {
     /// A file that is broken, as one is while it is being edited, leaves the last model in view.
-    fn reload(&mut self) {
-        match Exhibit::load(self.options, self.exhibit.scene.look.clone(), &mut self.watch) {
-            Ok(exhibit) => self.exhibit = exhibit.continuing(&self.exhibit),
+    fn reload(&mut self, manager: &TaskManager) {
+        let loaded = Exhibit::load(self.options, self.exhibit.scene.look.clone(), &mut self.watch);
+        match loaded.and_then(|exhibit| exhibit.continuing(&self.exhibit, manager)) {
+            Ok(exhibit) => self.exhibit = exhibit,
             Err(error) => {
                 messages::error(&error);
                 self.exhibit.show_error(&format!("{error:#}"));
@@ -90,21 +91,21 @@ impl Game for Viewer<'_> {
 
     fn step(&mut self, manager: &TaskManager, input: Input) -> cerium::Result<()> {
         if self.watch.has_changed() {
-            self.reload();
+            self.reload(manager);
         }
         if input.pushed(RESET) {
             self.orbit = Orbit::default();
         }
         if input.pushed(NEXT_ANIMATION) {
-            self.exhibit.next_animation();
+            self.exhibit.next_animation(manager)?;
         }
         self.shows_help ^= input.pushed(HELP);
-        self.exhibit.is_paused ^= input.pushed(PAUSE);
+        self.exhibit.scene.paused ^= input.pushed(PAUSE);
         self.exhibit.scene.look.wireframe ^= input.pushed(WIREFRAME);
         self.orbit.steer(&input, self.aspect_ratio);
 
         self.exhibit.show_help(self.shows_help);
-        self.exhibit.animate(manager)?;
+
         Ok(self.exhibit.scene.step(manager, input)?)
     }
 
