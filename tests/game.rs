@@ -1,6 +1,7 @@
 //! The game loop with no display: steps, replays, autopilots and the files that a run writes.
 
 use std::fs;
+use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use cerium::game::{Benchmark, Outcome};
@@ -124,7 +125,7 @@ fn a_game_can_quit_and_leaves_its_screenshot_and_trace() {
 
     assert!((6..=7).contains(&outcome.steps));
     assert_eq!(*image::open(screenshot).unwrap().into_rgba8(), *outcome.last_frame.pixels());
-    assert!(outcome.recording.unwrap().runs().iter().any(|run| run.name == "DrawSpan"));
+
     assert!(fs::read_to_string(trace).unwrap().contains("DrawSpan"));
 }
 
@@ -159,10 +160,30 @@ fn the_statistics_cover_a_corner_of_the_picture() {
 }
 
 #[test]
+fn a_trace_does_not_grow_with_the_run() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("trace.json");
+    let moves = |frames| {
+        Walker::new(None).play(GameOptions { trace: Some(path.clone()), ..small(frames) });
+        let trace: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        trace["traceEvents"].as_array().unwrap().iter().filter(|it| it["name"] == "Move").count()
+    };
+    assert_eq!([7, 240, 500].map(moves), [7, 240, 240]);
+}
+
+#[test]
 fn a_benchmark_has_a_row_for_each_count_and_needs_an_end() {
     let benchmark = Benchmark { bench: vec![1, 2], predict: vec![6] };
-    let table = benchmark.run(&small(5), || Ok(Walker::new(None))).unwrap();
-    let rows: Vec<_> = table.lines().map(|row| (&row[..11], row.contains("predicted"))).collect();
-    assert_eq!(rows, [("workers   1", false), ("workers   2", false), ("workers   6", true)]);
-    assert!(benchmark.run(&small(None), || Ok(Walker::new(None))).is_err());
+    let run =
+        |frames, out: &mut dyn Write| benchmark.run(&small(frames), || Ok(Walker::new(None)), out);
+    let mut table = Vec::new();
+    run(Some(5), &mut table).unwrap();
+    let table = String::from_utf8(table).unwrap();
+    let first_words = table.lines().filter_map(|row| row.split_whitespace().next());
+    assert!(first_words.eq(["workers", "1", "2", "Prediction", "workers", "6"]), "{table}");
+    assert!(run(None, &mut io::sink()).is_err());
+
+    let (_, mut closed_pipe) = io::pipe().unwrap();
+    let error = run(Some(1), &mut closed_pipe).unwrap_err().to_string();
+    assert!(error.starts_with("cannot write the results"), "{error}");
 }

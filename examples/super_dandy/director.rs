@@ -32,7 +32,8 @@ pub enum Phase {
 pub fn new_game(scores: HighScores) -> Result<SceneGraph> {
     let mut scene = SceneGraph::new();
     scene.min_aspect_ratio = 16.0 / 9.0;
-    let mut director = Director { scores, stage: 0, phase_began: 0.0, pause_screen: None };
+    let mut director = Director { stage: 0, phase_began: 0.0, pause_screen: None };
+    scene.set_state(scores);
     scene.set_state(Status::default());
     director.enter(&mut scene, Phase::Title)?;
     scene.on_step(move |scene| director.step(scene));
@@ -40,7 +41,6 @@ pub fn new_game(scores: HighScores) -> Result<SceneGraph> {
 }
 
 struct Director {
-    scores: HighScores,
     stage: usize,
     phase_began: f32,
     pause_screen: Option<NodeId>,
@@ -100,7 +100,7 @@ impl Director {
         let (stage, number) = (&STAGES[self.stage], self.stage + 1);
         let score = scene.state::<Status>().score;
         match phase {
-            Phase::Title => screens::title(scene, &self.scores),
+            Phase::Title => screens::title(scene),
             Phase::Waves { .. } => {
                 stage.scenery.show(scene)?;
                 ship::launch(scene)?;
@@ -117,12 +117,12 @@ impl Director {
                 screens::banner(scene, "STAGE CLEAR", GOLD, &format!("{bonus} points and a life"))
             }
             Phase::GameOver => {
-                self.scores.record(Entry { score, stages_cleared: self.stage });
-                screens::game_over(scene, &self.scores)
+                scene.state_mut::<HighScores>().record(Entry { score, stages_cleared: self.stage });
+                screens::game_over(scene)
             }
             Phase::Ending => {
-                self.scores.record(Entry { score, stages_cleared: number });
-                screens::ending(scene, &self.scores)
+                scene.state_mut::<HighScores>().record(Entry { score, stages_cleared: number });
+                screens::ending(scene)
             }
         }
     }

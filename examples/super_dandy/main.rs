@@ -29,6 +29,7 @@ mod tests;
 mod waves;
 mod weapons;
 
+use std::io;
 use std::path::PathBuf;
 
 use cerium::game::Benchmark;
@@ -83,6 +84,15 @@ impl Game for SuperDandy {
         }
     }
 
+    fn saved_data(&self) -> Vec<u8> {
+        self.scene.state::<HighScores>().to_json()
+    }
+
+    fn use_saved_data(&mut self, data: &[u8]) -> io::Result<()> {
+        self.scene.set_state(HighScores::from_json(data)?);
+        Ok(())
+    }
+
     fn title(&self) -> String {
         "SuperDandy3D".into()
     }
@@ -93,9 +103,8 @@ fn main() -> cerium::Result<()> {
     let scores = || args.scores_file().map(HighScores::open).unwrap_or_default();
     let new_game = || SuperDandy::new(scores(), args.autoplay);
     if args.benchmark.is_wanted() {
-        print!("{}", args.benchmark.run(&args.game, new_game)?);
+        args.benchmark.run(&args.game, new_game, io::stdout())
     } else {
-        cerium::play(&mut new_game()?, &args.game)?;
+        cerium::play(&mut new_game()?, &args.game).map(drop)
     }
-    Ok(())
 }

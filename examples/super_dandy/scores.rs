@@ -29,7 +29,7 @@ struct File<T> {
     scores: T,
 }
 
-/// The default has no file, and is forgotten when the game ends.
+/// It is kept as the scene's state. The default has no file, and is forgotten when the game ends.
 #[derive(Default)]
 pub struct HighScores {
     /// The best first.
@@ -43,6 +43,17 @@ impl HighScores {
         let mut list = Self { path: Some(path), ..Self::default() };
         list.reload();
         list
+    }
+
+    /// The list as a replay keeps it.
+    pub fn to_json(&self) -> Vec<u8> {
+        serde_json::to_vec(&self.entries).expect("numbers can always be written")
+    }
+
+    /// A list that has no file. A replay that was written by hand has no list either.
+    pub fn from_json(json: &[u8]) -> serde_json::Result<Self> {
+        let entries = if json.is_empty() { Vec::new() } else { serde_json::from_slice(json)? };
+        Ok(Self { entries, ..Self::default() })
     }
 
     pub fn record(&mut self, entry: Entry) {

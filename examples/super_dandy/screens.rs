@@ -13,19 +13,19 @@ const CONTROLS: &str = "Arrows fly   ·   Z or Circle fires   ·   V or Triangle
                         X or Cross: nova   ·   C or Square: shield   ·   Esc quits";
 const DUSK: [u8; 4] = [20, 12, 44, 170];
 
-pub fn title(scene: &mut SceneGraph, scores: &HighScores) -> Result<()> {
+pub fn title(scene: &mut SceneGraph) -> Result<()> {
     scenery::CITY.show(scene)?;
     models::spawn(scene, ids::LOGO, Vec3::new(-0.8, 14.0, 0.0))?
         .run(Action::move_by(Vec3::NEG_Y * 10.5, 1.2).ease(Easing::Bounce))
         .on_move(|logo, tick| logo.set_rotation(Quat::from_rotation_y(0.2 * sway(tick.age, 6.0))));
     parade(scene)?;
-    table(scene, scores);
+    table(scene);
     prompt(scene, "Press Enter or Start");
     write(scene, Text { anchor: Anchor::Bottom, ..on_panel(CONTROLS, 20.0, WHITE) }, -14.0);
     Ok(())
 }
 
-pub fn ending(scene: &mut SceneGraph, scores: &HighScores) -> Result<()> {
+pub fn ending(scene: &mut SceneGraph) -> Result<()> {
     scenery::COAST.show(scene)?;
     parade(scene)?;
     let fireworks = scene.add_empty();
@@ -40,15 +40,15 @@ pub fn ending(scene: &mut SceneGraph, scores: &HighScores) -> Result<()> {
     let story =
         format!("The Baron is beaten, and you are home in time for tea.\nYour score: {score}");
     headline(scene, "SIMPLY DANDY!", GOLD, &story)?;
-    table(scene, scores);
+    table(scene);
     prompt(scene, "The End");
     Ok(())
 }
 
-pub fn game_over(scene: &mut SceneGraph, scores: &HighScores) -> Result<()> {
+pub fn game_over(scene: &mut SceneGraph) -> Result<()> {
     dim(scene);
     headline(scene, "GAME OVER", RED, "Tab or Select gives up")?;
-    table(scene, scores);
+    table(scene);
     prompt(scene, "Enter or Start tries this stage again");
     Ok(())
 }
@@ -80,8 +80,9 @@ fn headline(scene: &mut SceneGraph, title: &str, color: [u8; 4], below: &str) ->
     Ok(title)
 }
 
-fn table(scene: &mut SceneGraph, scores: &HighScores) {
-    write(scene, on_panel(&scores.to_string(), 24.0, WHITE), 105.0);
+fn table(scene: &mut SceneGraph) {
+    let table = write(scene, on_panel("", 24.0, WHITE), 105.0);
+    scene[table].on_start(|table, tick| table.set_text(tick.state::<HighScores>().to_string()));
 }
 
 fn prompt(scene: &mut SceneGraph, words: &str) {

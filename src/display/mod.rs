@@ -9,8 +9,8 @@
 mod background;
 #[cfg(all(feature = "console", target_os = "linux"))]
 mod console;
+pub(crate) mod emergency;
 mod offscreen;
-mod restore;
 pub(crate) mod signals;
 #[cfg(feature = "terminal")]
 mod terminal;
@@ -90,6 +90,7 @@ pub(crate) struct Request<'a> {
 
 /// The value of `--display`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[non_exhaustive]
 pub enum DisplayKind {
     /// The first of the next four that works.
     Auto,

@@ -2,26 +2,29 @@
 //!
 //! A handler only notes its signal. The game loop sees that, closes the display and writes its
 //! files, and then the process dies of the signal, as whoever sent it expects. If the game is stuck
-//! and never looks, a watchdog thread restores the screen and ends the process without it.
+//! and never looks, a watchdog thread does what is [urgent](super::emergency), and ends the process
+//! without it.
 
 #![allow(unsafe_code)]
 
 use std::ffi::c_int;
-use std::sync::Once;
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicI32, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Once, mpsc};
+use std::thread;
 use std::time::Duration;
-use std::{io, thread};
 
-use signal_hook::consts::{SIGABRT, SIGINT, TERM_SIGNALS};
+use signal_hook::consts::{SIGABRT, TERM_SIGNALS};
 use signal_hook::low_level::{emulate_default_handler, register};
 
 use super::background::{Background, Stop, TICK};
-use super::restore::restore;
+use super::emergency::{rescue_files, restore_screen};
 
 /// How long the game has to notice a signal.
 const GRACE: Duration = Duration::from_secs(3);
-/// How long restoring may take. A terminal that has stopped reading would make it last for ever.
-const TIME_TO_RESTORE: Duration = Duration::from_millis(300);
+/// How long the watchdog's work may take. A terminal that has stopped reading would make it last
+/// for ever.
+const TIME_TO_RESCUE: Duration = Duration::from_secs(2);
 
 /// The signal that has come, or 0.
 static PENDING: AtomicI32 = AtomicI32::new(0);
@@ -62,55 +65,92 @@ pub fn is_pending() -> bool {
 }
 
 /// Does what Ctrl+C would, for displays that keep keys from the kernel's terminal driver.
+#[cfg(any(feature = "terminal", all(feature = "console", target_os = "linux")))]
 pub fn interrupt() {
-    PENDING.store(SIGINT, SeqCst);
+    PENDING.store(signal_hook::consts::SIGINT, SeqCst);
 }
 
 fn install_handlers() {
-    for &signal in TERM_SIGNALS.iter().chain(&[SIGABRT]).chain(&hang_up()) {
-        let handler = move || {
-            if WATCHES.load(SeqCst) == 0 {
-                return die_of(signal);
-            }
-            PENDING.store(signal, SeqCst);
-            if signal == SIGABRT {
-                // `abort` goes on to end the process when this returns, so let the watchdog act.
-                thread::sleep(2 * TIME_TO_RESTORE);
-            }
-        };
+    #[cfg(unix)]
+    let others = [SIGABRT, libc::SIGHUP, libc::SIGXFSZ];
+    #[cfg(not(unix))]
+    let others = [SIGABRT];
+
+    for &signal in TERM_SIGNALS.iter().chain(&others).filter(|&&signal| !is_ignored(signal)) {
         // SAFETY: the handler uses only atomics, `nanosleep` and signal-hook's default action,
         // which are all async-signal-safe, and it cannot panic.
-        unsafe { register(signal, handler) }.expect("any process may handle these signals");
+        unsafe { register(signal, move || handle(signal)) }
+            .expect("any process may handle these signals");
     }
 }
 
-/// SIGHUP, unless `nohup` has asked for it to be ignored.
+fn handle(signal: c_int) {
+    match signal {
+        // Then a write past `ulimit -f` fails as one to a full disk does.
+        #[cfg(unix)]
+        libc::SIGXFSZ => {}
+        _ if WATCHES.load(SeqCst) == 0 => die_of(signal),
+        SIGABRT => {
+            PENDING.store(signal, SeqCst);
+            // `abort` goes on to end the process when this returns, so let the watchdog act.
+            thread::sleep(TIME_TO_RESCUE);
+        }
+        _ => PENDING.store(signal, SeqCst),
+    }
+}
+
+/// Whether the program was started deaf to `signal`, as by `nohup`.
 #[cfg(unix)]
-fn hang_up() -> Option<c_int> {
+fn is_ignored(signal: c_int) -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
     let current = unsafe {
         let mut current: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut current);
+        libc::sigaction(signal, std::ptr::null(), &mut current);
         current
     };
-    (current.sa_sigaction != libc::SIG_IGN).then_some(libc::SIGHUP)
+    current.sa_sigaction == libc::SIG_IGN
 }
 
 #[cfg(not(unix))]
-fn hang_up() -> Option<c_int> {
-    None
+fn is_ignored(_: c_int) -> bool {
+    false
 }
 
 fn watchdog(stop: Stop) {
+    let mut waited = Duration::ZERO;
     while !stop.comes_within(TICK) {
-        let signal = PENDING.load(SeqCst);
-        if signal == SIGABRT || signal != 0 && !stop.comes_within(GRACE) {
-            if thread::Builder::new().spawn(|| restore()).is_ok() {
-                thread::sleep(TIME_TO_RESTORE);
-            }
-            die_of(signal);
+        match PENDING.load(SeqCst) {
+            0 => {}
+            // What Rust said of it went to a screen that is about to vanish.
+            SIGABRT => give_up(SIGABRT, "the game aborted, as it does if memory runs out"),
+            signal if waited >= GRACE => give_up(signal, "the game was stuck, and has been killed"),
+            _ => waited += TICK,
         }
     }
+}
+
+fn give_up(signal: c_int, message: &str) {
+    let restore = || {
+        restore_screen();
+        // If standard error is closed, there is nobody to tell.
+        let _ = writeln!(io::stderr(), "Error: {message}");
+    };
+    // Each job has a thread, so that neither can hold up the other, or the end.
+    thread::scope(|scope| {
+        let (working, done) = mpsc::channel::<()>();
+        let jobs: [&(dyn Fn() + Sync); 2] = [&restore, &rescue_files];
+        for (job, working) in jobs.into_iter().zip([working.clone(), working]) {
+            let work = move || {
+                job();
+                drop(working);
+            };
+            if thread::Builder::new().spawn_scoped(scope, work).is_err() {
+                job();
+            }
+        }
+        let _ = done.recv_timeout(TIME_TO_RESCUE);
+        die_of(signal);
+    });
 }
 
 fn die_of(signal: c_int) {

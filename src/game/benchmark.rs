@@ -1,11 +1,14 @@
 //! A game's frame rate by worker count.
 
-use std::fmt::Write;
+use std::io::Write;
+use std::time::Duration;
 
 use clap::Args;
 
-use super::{DisplayKind, Game, GameOptions, play};
+use super::{DisplayKind, FrameTimes, Game, GameOptions, play, play_observed};
 use crate::options::worker_count;
+use crate::output::Table;
+use crate::taskmanager::Recording;
 use crate::{Error, Result};
 
 /// The options `--bench` and `--predict`, for a game to `#[command(flatten)]` into its own.
@@ -27,45 +30,73 @@ impl Benchmark {
         !self.bench.is_empty()
     }
 
-    /// Plays a new game for each number of workers, and returns a table of the results. It uses no
+    /// Plays a new game for each number of workers, and writes the results to `out`. It uses no
     /// display unless `options` name one.
     pub fn run<G: Game>(
         &self,
         options: &GameOptions,
         mut new_game: impl FnMut() -> Result<G>,
-    ) -> Result<String> {
+        mut out: impl Write,
+    ) -> Result<()> {
         if options.frames.is_none() && options.replay.is_none() {
-            return Err(Error::Option(
-                "--bench needs --replay or --frames, to end each run".into(),
-            ));
+            let message = "--bench needs --replay or --frames, to end each run";
+            return Err(Error::Option(message.into()));
         }
         let display = match options.display {
             DisplayKind::Auto => DisplayKind::None,
             chosen => chosen,
         };
-        let mut play_on = |workers, record_tasks| {
-            let (workers, shared) = (Some(workers), options.clone());
-            let options = GameOptions { display, workers, unpaced: true, record_tasks, ..shared };
-            play(&mut new_game()?, &options)
+        let on = |workers| GameOptions {
+            display,
+            workers: Some(workers),
+            unpaced: true,
+            ..options.clone()
+        };
+        let mut print = |text: String| {
+            let written = out.write_all(text.as_bytes()).and_then(|()| out.flush());
+            written.map_err(|cause| Error::Write { path: "the results".into(), cause })
         };
 
-        let mut table = String::new();
-        let mut row = |workers, figures: String| {
-            writeln!(table, "workers {workers:>3}: {figures}").expect("a string takes every write");
+        let time = |&workers| Ok(play(&mut new_game()?, &on(workers))?.frame_times);
+        let times = self.bench.iter().map(time).collect::<Result<Vec<_>>>()?;
+        print(self.measured(&times).to_string())?;
+        if self.predict.is_empty() {
+            return Ok(());
+        }
+        let (mut alone, mut together) = (Duration::ZERO, vec![Duration::ZERO; self.predict.len()]);
+        let mut add = |stretch: &Recording| {
+            alone += stretch.predict(1);
+            together
+                .iter_mut()
+                .zip(&self.predict)
+                .for_each(|(sum, &it)| *sum += stretch.predict(it));
         };
-        let mut first_mean = None;
-        for &workers in &self.bench {
-            let times = play_on(workers, false)?.frame_times;
-            let speed_up = first_mean.get_or_insert(times.mean()).div_duration_f64(times.mean());
-            row(workers, format!("{times}, speed-up {speed_up:.2}"));
-        }
-        if !self.predict.is_empty() {
-            let recording = play_on(1, true)?.recording.expect("it was asked for");
-            for &workers in &self.predict {
-                let speed_up = recording.predict(1).div_duration_f64(recording.predict(workers));
-                row(workers, format!("predicted speed-up {speed_up:.2} over one worker"));
-            }
-        }
-        Ok(table)
+        play_observed(&mut new_game()?, &on(1), Some(&mut add))?;
+        let table = by_workers(&self.predict).column("speed-up", speed_ups(alone, together));
+        print(format!("\nPrediction from a 1-worker run:\n{table}"))
     }
+
+    fn measured(&self, runs: &[FrameTimes]) -> Table {
+        let percentile = |percent| {
+            runs.iter()
+                .map(move |run| format!("{:.3}", run.percentile(percent).as_secs_f64() * 1e3))
+        };
+        let first = runs.first().map(FrameTimes::mean).unwrap_or_default();
+        by_workers(&self.bench)
+            .column("fps", runs.iter().map(|run| format!("{:.1}", run.frames_per_second())))
+            .column("median ms", percentile(50.0))
+            .column("p99 ms", percentile(99.0))
+            .column("speed-up", speed_ups(first, runs.iter().map(FrameTimes::mean)))
+    }
+}
+
+fn by_workers(counts: &[usize]) -> Table {
+    Table::default().column("workers", counts.iter().map(usize::to_string))
+}
+
+fn speed_ups(
+    base: Duration,
+    times: impl IntoIterator<Item = Duration>,
+) -> impl Iterator<Item = String> {
+    times.into_iter().map(move |time| format!("{:.2}x", base.div_duration_f64(time)))
 }

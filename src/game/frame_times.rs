@@ -1,3 +1,5 @@
+//! How long frames took.
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;

@@ -21,11 +21,13 @@ mod options;
 mod overlay;
 mod pacer;
 mod player;
+mod recorder;
 mod reports;
 mod session;
 mod stage;
+mod tracer;
 
-use std::io::{Write, stderr};
+use std::io::{self, Write, stderr};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -37,6 +39,7 @@ pub use self::options::GameOptions;
 use self::reports::Reports;
 use self::session::Session;
 use self::stage::Stage;
+use self::tracer::{Observer, Tracer};
 pub use crate::display::DisplayKind;
 use crate::display::Request;
 use crate::display::signals::Watch;
@@ -44,7 +47,7 @@ use crate::input::Controls;
 use crate::options::Size;
 use crate::rendering::{Camera, DrawList, Frame};
 use crate::scenegraph::{Input, SceneGraph};
-use crate::taskmanager::{Recording, TaskManager};
+use crate::taskmanager::TaskManager;
 use crate::{Error, Result};
 
 /// A scene, and whatever else a game keeps. A [`SceneGraph`] alone is one.
@@ -59,7 +62,8 @@ pub trait Game {
         Ok(())
     }
 
-    /// The game's own rules. It is called before each of the scene's steps.
+    /// The game's own rules. It is called before each of the scene's steps. A node that it moves
+    /// jumps there; to be drawn on the way, move it in a [step hook](SceneGraph::on_step).
     fn update(&mut self, _input: &Input) -> Result<()> {
         Ok(())
     }
@@ -67,6 +71,17 @@ pub trait Game {
     /// A chance for an autopilot to change what is held, and the sticks, before the input is
     /// recorded. What is pushed and released follows from that. A replay does not call it.
     fn steer(&mut self, _input: &mut Input) {}
+
+    /// What the game has read from outside before its first step, such as a saved game or high
+    /// scores. `--record` keeps it with the input.
+    fn saved_data(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// Begins from the [saved data](Self::saved_data) of the run that is about to be replayed.
+    fn use_saved_data(&mut self, _data: &[u8]) -> io::Result<()> {
+        Ok(())
+    }
 
     /// Tells the size of the frames, before the first and whenever it changes. Rules that depend on
     /// it would not replay on another screen.
@@ -117,8 +132,6 @@ pub struct Outcome {
     pub steps: u64,
     /// How long its frames took.
     pub frame_times: FrameTimes,
-    /// Every task, if [`GameOptions::record_tasks`] or `--trace` asked for them.
-    pub recording: Option<Recording>,
 }
 
 /// Plays `game` with the [options](GameOptions) on the program's command line.
@@ -130,9 +143,18 @@ pub fn run(mut game: impl Game) -> Result<()> {
 
 /// Plays `game` until it quits, the player quits, or the replay or `--frames` ends.
 ///
-/// For a window on macOS, call it on the main thread. After SIGINT or SIGTERM it closes the display
-/// and writes the files that were asked for, and the process then dies of that signal.
+/// For a window on macOS, call it on the main thread. After SIGINT, SIGTERM or SIGHUP it closes the
+/// display and writes the files that were asked for, and the process then dies of that signal.
 pub fn play(game: &mut impl Game, options: &GameOptions) -> Result<Outcome> {
+    play_observed(game, options, options.trace.is_some().then_some(&mut |_| {}))
+}
+
+/// The tasks are recorded if there is an `observer`.
+fn play_observed(
+    game: &mut dyn Game,
+    options: &GameOptions,
+    observer: Option<Observer>,
+) -> Result<Outcome> {
     let reports = Reports::new(options)?;
     // A test or a benchmark has nothing to put in order, and keeps its own handling of signals.
     let writes_files = [&options.record, &options.screenshot, &options.trace].map(Option::is_some);
@@ -148,17 +170,15 @@ pub fn play(game: &mut impl Game, options: &GameOptions) -> Result<Outcome> {
     let request = Request { size, title: &title, fullscreen, vsync: !options.unpaced };
     let (kind, display) = options.display.open(request)?;
 
-    let records_tasks = options.record_tasks || options.trace.is_some();
-    if records_tasks {
-        stage.manager.start_recording();
-    }
-    let played = Session::new(&mut stage, kind, display).play(options);
+    let mut tracer =
+        observer.map(|it| Tracer::start(Rc::clone(&stage.manager), options.frames, it));
+    let played = Session::new(&mut stage, kind, display).play(options, tracer.as_mut());
     watch.iter_mut().for_each(Watch::dismiss_watchdog);
     played?;
-    let recording = records_tasks.then(|| stage.manager.stop_recording());
+    let recording = tracer.and_then(Tracer::finish);
 
-    let outcome = stage.finish(recording)?;
-    reports.write(&outcome)?;
+    let outcome = stage.finish()?;
+    reports.write(&outcome, recording)?;
     if options.stats {
         let (frames, times) = (outcome.frame_times.count(), &outcome.frame_times);
         // If standard error is closed, there is nobody to tell.

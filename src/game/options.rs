@@ -1,3 +1,5 @@
+//! A game's command line.
+
 use std::path::PathBuf;
 
 use clap::{Parser, value_parser};
@@ -43,12 +45,10 @@ pub struct GameOptions {
     /// Plays saved input instead of the player's, and ends when it does.
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
-    /// Saves a timeline of every task, for Perfetto or chrome://tracing.
+    /// Saves a timeline of the tasks of 240 frames near the end, for Perfetto or chrome://tracing.
     #[arg(long, value_name = "X.json")]
     pub trace: Option<PathBuf>,
-    /// Whether the [`Outcome`](super::Outcome) gets a recording of every task, even without a trace.
-    #[arg(skip)]
-    pub record_tasks: bool,
+
     /// How many threads compute. By default, one for each core.
     #[arg(long, value_name = "N", value_parser = worker_count, help_heading = "Machine")]
     #[arg(allow_negative_numbers = true)]

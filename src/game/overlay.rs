@@ -61,7 +61,6 @@ impl Overlay {
     pub fn note_list(&mut self, list: &DrawList, size: Size) {
         if self.is_on {
             let (objects, lights) = (list.objects().count(), list.lights.len());
-
             self.contents = format!("{size}, objects {objects}, lights {lights}");
         }
     }

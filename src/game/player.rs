@@ -1,29 +1,36 @@
 //! Where each step's input comes from: a person, an autopilot or a replay.
 
+use std::sync::Arc;
+
+use super::recorder::Recorder;
 use super::{Game, GameOptions};
-use crate::Result;
 use crate::input::{Binding, Control, Controls, Event, Replay, Sampler};
 use crate::options::Size;
 use crate::output::OutputFile;
 use crate::scenegraph::Input;
+use crate::{Error, Result};
 
 pub struct Player {
     sampler: Sampler,
     replay: Option<Replay>,
-    record: Option<(Replay, OutputFile)>,
+    recorder: Option<Arc<Recorder>>,
     previous: Input,
     is_watching: bool,
     has_quit: bool,
 }
 
 impl Player {
-    pub fn new(controls: Controls, options: &GameOptions) -> Result<Self> {
+    pub fn new(game: &mut dyn Game, options: &GameOptions) -> Result<Self> {
         let rebind = |controls: Controls, &Binding(source, control)| controls.bind(source, control);
         let record = options.record.as_ref().map(OutputFile::new).transpose()?;
+        let replay = options.replay.as_deref().map(Replay::load).transpose()?;
+        if let Some((replay, path)) = replay.as_ref().zip(options.replay.clone()) {
+            game.use_saved_data(&replay.saved_data).map_err(|cause| Error::Read { path, cause })?;
+        }
         Ok(Self {
-            sampler: Sampler::new(options.bind.iter().fold(controls, rebind)),
-            replay: options.replay.as_deref().map(Replay::load).transpose()?,
-            record: record.map(|file| (Replay::default(), file)),
+            sampler: Sampler::new(options.bind.iter().fold(game.controls(), rebind)),
+            replay,
+            recorder: record.map(|file| Recorder::start(file, game.saved_data())),
             previous: Input::default(),
             is_watching: true,
             has_quit: false,
@@ -62,18 +69,15 @@ impl Player {
             game.steer(&mut input);
             input
         });
-        if let Some((record, _)) = &mut self.record {
-            record.size = Some(size);
-            record.push(chosen);
+        if let Some(recorder) = &self.recorder {
+            recorder.add_step(chosen, size);
         }
         self.previous = self.following(chosen);
         self.previous
     }
 
-    pub fn save_record(&mut self) -> Result<()> {
-        self.record
-            .take()
-            .map_or(Ok(()), |(record, file)| file.write(record.to_string().as_bytes()))
+    pub fn save_record(&self) -> Result<()> {
+        self.recorder.as_deref().map_or(Ok(()), Recorder::save)
     }
 
     /// `input`, with what has been pushed and released since the previous step.
@@ -81,15 +85,5 @@ impl Player {
         let mut next = Input { held: self.previous.held, ..input };
         next.hold(input.held);
         next
-    }
-}
-
-impl Drop for Player {
-    /// A run that ends in an error or a panic is the one most worth replaying.
-    fn drop(&mut self) {
-        if self.record.as_ref().is_some_and(|(record, _)| !record.is_empty()) {
-            // The error that ended the run is the one to report.
-            let _ = self.save_record();
-        }
     }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{GameOptions, Outcome};
 use crate::output::{OutputFile, encode_png};
+use crate::taskmanager::Recording;
 use crate::{Error, Result};
 
 /// Checked before the game starts, so that a wrong name does not cost a whole run.
@@ -24,11 +25,11 @@ impl Reports {
         Ok(Self { screenshot: file(&options.screenshot)?, trace: file(&options.trace)? })
     }
 
-    pub fn write(&self, outcome: &Outcome) -> Result<()> {
+    pub fn write(&self, outcome: &Outcome, recording: Option<Recording>) -> Result<()> {
         if let Some(file) = &self.screenshot {
             file.write(&encode_png(&outcome.last_frame))?;
         }
-        if let (Some(file), Some(recording)) = (&self.trace, &outcome.recording) {
+        if let (Some(file), Some(recording)) = (&self.trace, recording) {
             let mut json = Vec::new();
             recording.write_trace(&mut json).expect("memory takes every write");
             file.write(&json)?;

@@ -10,6 +10,7 @@ use std::{io, thread};
 
 use super::pacer::{Advance, Pacer};
 use super::stage::Stage;
+use super::tracer::Tracer;
 use super::{DisplayKind, GameOptions};
 use crate::display::{Display, Pace};
 use crate::rendering::Frame;
@@ -35,7 +36,7 @@ impl<'s, 'a> Session<'s, 'a> {
     }
 
     /// Plays to the end, and closes the display.
-    pub fn play(mut self, options: &GameOptions) -> Result<()> {
+    pub fn play(mut self, options: &GameOptions, mut tracer: Option<&mut Tracer>) -> Result<()> {
         let mut frames_left = options.frames.unwrap_or(u64::MAX);
         while frames_left > 0 && !self.stage.is_over() {
             self.poll()?;
@@ -48,6 +49,12 @@ impl<'s, 'a> Session<'s, 'a> {
             self.stage.take_steps(steps)?;
             self.start_drawing(fraction)?;
             frames_left -= 1;
+            if let Some(tracer) = &mut tracer
+                && tracer.count_frame()
+            {
+                self.finish_drawing()?;
+                tracer.next_stretch();
+            }
             self.rest()?;
         }
         self.finish_drawing()

@@ -11,7 +11,7 @@ use crate::input::{Control, Event};
 use crate::options::Size;
 use crate::rendering::{DrawList, Renderer};
 use crate::scenegraph::{Label, View};
-use crate::taskmanager::{Config, Recording, TaskManager};
+use crate::taskmanager::{Config, TaskManager};
 
 pub struct Stage<'a> {
     game: &'a mut dyn Game,
@@ -27,7 +27,7 @@ pub struct Stage<'a> {
 
 impl<'a> Stage<'a> {
     pub fn new(game: &'a mut dyn Game, options: &GameOptions) -> Result<Self> {
-        let player = Player::new(game.controls(), options)?;
+        let player = Player::new(game, options)?;
         let workers = options.workers.unwrap_or_else(|| Config::default().workers);
         let even = crate::rendering::RendererOptions { even_pace: true, ..Default::default() };
         let (manager, renderer) = options.machine.start_with(workers, even)?;
@@ -86,11 +86,11 @@ impl<'a> Stage<'a> {
 
     /// Draws the game as its last step left it. A display's frames are never read back, and this
     /// picture does not depend on the moment at which the last of them was drawn.
-    pub fn finish(mut self, recording: Option<Recording>) -> Result<Outcome> {
+    pub fn finish(mut self) -> Result<Outcome> {
         self.player.save_record()?;
         let (list, mut last_frame) = (self.draw_list(1.0, 0.0)?, self.size().frame()?);
         self.renderer.draw(&list, &mut last_frame)?;
-        Ok(Outcome { last_frame, steps: self.steps, frame_times: self.frame_times, recording })
+        Ok(Outcome { last_frame, steps: self.steps, frame_times: self.frame_times })
     }
 
     fn size(&self) -> Size {

@@ -16,6 +16,7 @@ pub enum Source {
 
 /// What pressing something does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Control {
     /// Holds one of the pad's buttons.
     Button(Button),
@@ -33,7 +34,7 @@ pub enum Control {
 
 /// A way to tilt a stick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
+#[expect(missing_docs, reason = "the names are the ways")]
 pub enum Direction {
     Up,
     Down,

@@ -1,3 +1,5 @@
+//! The keys of a keyboard, and their names.
+
 use std::str::FromStr;
 
 use crate::Error;
@@ -5,7 +7,8 @@ use crate::Error;
 /// A key. In a window and on the console it is the key in that place on a US keyboard, whatever is
 /// printed on it. A terminal knows only what was typed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
+#[expect(missing_docs, reason = "each is named as it is marked")]
+#[non_exhaustive]
 pub enum Key {
     /// A key that types this character without Shift. Space is `' '`.
     Char(char),

@@ -31,6 +31,9 @@ pub(crate) enum Event {
     Click(Button, bool),
     /// The pointer is here, in the frame's pixels.
     PointerAt(Vec2),
+    /// A finger has come down here, without moving from where the last one was.
+    #[cfg_attr(not(all(feature = "console", target_os = "linux")), allow(dead_code))]
+    PointerPut(Vec2),
     /// A mouse that knows no position moved this far.
     #[cfg_attr(not(all(feature = "console", target_os = "linux")), allow(dead_code))]
     PointerBy(Vec2),

@@ -8,6 +8,9 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
 use super::{Button, name, named};
 use crate::glam::Vec2;
 use crate::options::Size;
@@ -18,6 +21,8 @@ const SIGNATURE: &str = "cerium replay";
 const VERSION: &str = "1";
 /// Several times what every field and every button together take.
 const LONGEST_LINE: u64 = 4096;
+/// How much of the saved data goes on one line.
+const DATA_PER_LINE: usize = 57;
 /// Over three days of input that changes at every step.
 const MOST_LINES: usize = 1 << 24;
 
@@ -25,11 +30,17 @@ const MOST_LINES: usize = 1 << 24;
 pub struct Replay {
     /// That of the run's last frame.
     pub size: Option<Size>,
+    /// What the game had [saved](crate::game::Game::saved_data) when the run began.
+    pub saved_data: Vec<u8>,
     /// How many steps in a row have each input.
     runs: VecDeque<(u64, Input)>,
 }
 
 impl Replay {
+    pub fn new(saved_data: Vec<u8>) -> Self {
+        Self { saved_data, ..Self::default() }
+    }
+
     pub fn load(path: &Path) -> Result<Self> {
         let replay = File::open(path).and_then(|file| Self::read(BufReader::new(file)));
         replay.map_err(|cause| Error::Read { path: path.to_owned(), cause })
@@ -64,7 +75,10 @@ impl Replay {
             let line = String::from_utf8_lossy(&bytes);
             let line = line.split('#').next().unwrap_or_default().trim();
             let outcome = match line {
-                _ if number == 1 => check_version(line).map(|()| Ok(()))?,
+                _ if number == 1 => {
+                    check_version(line)?;
+                    continue;
+                }
                 _ if length == 0 => Err("it is cut short: the last line must be `end`".into()),
                 _ if length as u64 == LONGEST_LINE => Err("it is too long".into()),
                 "end" => return Ok(replay),
@@ -82,6 +96,10 @@ impl Replay {
             Some("size") => {
                 self.size =
                     Some(words.collect::<String>().parse().map_err(|it: Error| it.to_string())?);
+            }
+            Some("data") => {
+                let decoded = STANDARD.decode_vec(words.collect::<String>(), &mut self.saved_data);
+                decoded.map_err(|_| "the data is not in Base64")?;
             }
             Some(count) => {
                 let steps = count.parse().ok().filter(|&steps| steps > 0);
@@ -150,6 +168,9 @@ impl fmt::Display for Replay {
         if let Some(size) = self.size {
             writeln!(file, "size {size}")?;
         }
+        for data in self.saved_data.chunks(DATA_PER_LINE) {
+            writeln!(file, "data {}", STANDARD.encode(data))?;
+        }
         for &(steps, mut input) in &self.runs {
             write!(file, "{steps}")?;
             for button in Button::ALL.into_iter().filter(|&button| input.held(button)) {
@@ -170,14 +191,14 @@ impl fmt::Display for Replay {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scenegraph::Buttons;
 
     #[test]
     fn any_input_comes_back_with_the_same_bits() {
         let mut random = fastrand::Rng::with_seed(5);
-        let (mut replay, mut steps) = (Replay::default(), Vec::new());
+        let (mut replay, mut steps) = (Replay::new((0..=255).collect()), Vec::new());
         for _ in 0..500 {
-            let mut input = Input { held: Buttons(random.u32(..1 << 19)), ..Input::default() };
+            let held = Button::ALL.into_iter().filter(|_| random.bool()).collect();
+            let mut input = Input { held, ..Input::default() };
             for number in fields(&mut input).into_iter().flat_map(|(_, numbers)| numbers) {
                 let any = f32::from_bits(random.u32(..0x7f80_0000));
                 *number = [0.0, -0.0, any, -any][random.usize(..4)];
@@ -191,7 +212,7 @@ mod tests {
         assert!(
             steps.iter().all(|input| format!("{:?}", read.pop().unwrap()) == format!("{input:?}"))
         );
-        assert!(read.is_empty());
+        assert!(read.is_empty() && read.saved_data.into_iter().eq(0..=255));
     }
 
     #[test]
@@ -211,6 +232,7 @@ mod tests {
             ("1\n1 mouse=1\nend", "\"mouse=1\""),
             ("1\n1 wheel=NaN\nend", "\"wheel=NaN\""),
             ("1\nsize 0x0\nend", "WIDTHxHEIGHT"),
+            ("1\ndata ?\nend", "line 2: the data is not in Base64"),
         ] {
             let error = Replay::read(format!("cerium replay {lines}").as_bytes()).unwrap_err();
             assert!(error.to_string().contains(cause), "{error}");

@@ -51,6 +51,7 @@ impl Sampler {
                 self.motion +=
                     before.map_or(Vec2::ZERO, |it| (pixel / size - it) * (size / size.y));
             }
+            Event::PointerPut(pixel) => self.pointer = Some(pixel / size),
             Event::PointerBy(pixels) => {
                 let moved = self.pointer.unwrap_or(Vec2::splat(0.5)) + pixels / size;
                 self.pointer = Some(moved.clamp(Vec2::ZERO, Vec2::ONE));
@@ -172,5 +173,6 @@ mod tests {
         let mouse = after(&mut sampler, &[Event::PointerBy(Vec2::X * 300.0)]).mouse;
         let expected = Mouse { position: Vec2::new(1.0, 0.5), motion: Vec2::X * 3.0, wheel: 0.0 };
         assert_eq!(mouse, expected);
+        assert_eq!(after(&mut sampler, &[Event::PointerPut(Vec2::ZERO)]).mouse, Mouse::default());
     }
 }

@@ -25,6 +25,7 @@ impl Game for Probe {
                 },
                 Button::Triangle => std::process::exit(3),
                 Button::L1 => std::process::abort(),
+                Button::R1 => drop(std::hint::black_box(vec![0_u8; 1 << 60])),
                 _ => {}
             }
         }

@@ -10,6 +10,7 @@ from support import PROBE, offscreen, replayed, wait_to_show, wait_until
 
 FBSET = shutil.which("fbset")
 BOTH = ["fbdev", "drm"]
+KEYBOARDS = "/sys/bus/serio/drivers/atkbd"
 
 
 class OnMachine(unittest.TestCase):
@@ -34,6 +35,10 @@ class OnMachine(unittest.TestCase):
         wait_to_show(self.machine.screen, offscreen(self.size, "right"), self.bits)
         self.machine.press("esc")
         self.assertEqual(self.machine.wait(), (0, ""))
+
+    def assert_flips(self):
+        for offset in ["0,480", "0,0"]:
+            wait_until(lambda to=offset: self.framebuffer("pan") == to, f"it pans to {offset}")
 
     def framebuffer(self, attribute):
         return self.machine.shell(f"cat /sys/class/graphics/fb0/{attribute}").strip()
@@ -126,11 +131,40 @@ class Bits32(OnMachine):
                 self.machine.press("ctrl-c")
                 self.assert_ends(130)
 
+    def test_a_screen_that_is_taken_meanwhile_is_an_error(self):
+        self.start("drm")
+        # The first to open a card that nobody has becomes its master.
+        self.machine.shell("chvt 2; exec 3<>/dev/dri/card0; chvt 1")
+        self.machine.wait()
+        self.machine.shell("exec 3<&-")
+        self.assertIn("another program has the screen", self.assert_ends(1))
+
+    def test_a_keyboard_can_be_pulled_out_and_plugged_in(self):
+        self.start("fbdev")
+        self.machine.shell(f"for way in unbind bind; do echo -n serio0 >{KEYBOARDS}/$way; done")
+        time.sleep(2)
+        self.machine.press("right")
+        wait_to_show(self.machine.screen, offscreen(self.size, "right"))
+        self.machine.press("esc")
+        self.assert_ends(0)
+
+    def test_the_console_comes_back_when_its_shell_is_killed(self):
+        self.start("fbdev")
+        self.machine.shell("kill -KILL $(cut -d' ' -f4 /proc/$(cat /tmp/pid)/stat)")
+        self.machine.shell("while [ -L /proc/$(cat /tmp/pid)/fd/0 ]; do sleep 0.1; done")
+        self.machine.shell("echo 129 >/tmp/status")
+        self.assert_ends(129)
+
     def test_a_full_disk_is_an_error_that_leaves_no_file(self):
         self.machine.shell("mkdir /small; mount -t tmpfs -o size=4k none /small")
         self.machine.start("--display", "fbdev", "--frames", "2", "--screenshot", "/small/x.png")
         self.assertIn("cannot write /small/x.png: No space left", self.assert_ends(1))
         self.assertEqual(self.machine.shell("ls -A /small"), "")
+
+        self.machine.shell("echo earlier >/small/run")
+        self.machine.start("--display", "fbdev", "--frames", "2", "--record", "/small/run")
+        self.assertIn("cannot write /small/run: No space left", self.assert_ends(1))
+        self.assertEqual(self.machine.shell("ls -A /small; cat /small/run"), "run\nearlier\n")
 
     def test_a_user_outside_the_groups_is_told_which_to_join(self):
         self.machine.shell(
@@ -147,8 +181,7 @@ class Flipping(OnMachine):
 
     def test_fbdev_flips_between_two_pages(self):
         self.start("fbdev")
-        for offset in ["0,480", "0,0"]:
-            wait_until(lambda to=offset: self.framebuffer("pan") == to, f"it pans to {offset}")
+        self.assert_flips()
         self.machine.press("esc")
         self.assertEqual(self.machine.wait(), (0, ""))
         self.check_picture_and_key("fbdev")
@@ -164,10 +197,11 @@ class Flipping(OnMachine):
 class FlippingInAnEmergency(OnMachine):
     screen, size, bits = "32-flipping", (640, 480), (8, 8, 8)
 
-    def test_an_emergency_on_either_page_brings_the_text_back(self):
+    def test_an_emergency_on_either_page_brings_the_text_back_and_the_next_game_flips(self):
         self.machine.shell("echo some text >/dev/tty1")
         for key, status in [("v", 3), ("q", 134)] * 3:
             self.start("fbdev")
+            self.assert_flips()
             self.machine.press(key)
             self.assertEqual(self.machine.wait()[0], status)
             wait_until(lambda: len(self.machine.screen().getcolors(1 << 24)) == 2, "text shows")

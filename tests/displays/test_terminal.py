@@ -6,8 +6,10 @@ import select
 import signal
 import struct
 import subprocess
+import tempfile
 import termios
 import unittest
+from pathlib import Path
 
 import pyte
 from PIL import Image
@@ -15,6 +17,8 @@ from support import PROBE, TIMEOUT, offscreen, size_option, wait_to_show, wait_u
 
 SIZE = (60, 40)
 LEAVE_ALTERNATE_SCREEN = b"\x1b[?1049l"
+# Makes the terminal the game's controlling one, which sends SIGHUP when it goes away.
+CONTROLLING = ["/bin/sh", "-c", 'exec "$@" <>"$(/usr/bin/tty)"', "-"]
 
 
 class Terminal(unittest.TestCase):
@@ -23,7 +27,7 @@ class Terminal(unittest.TestCase):
         inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)
         self.addCleanup(signal.signal, signal.SIGHUP, inherited)
 
-    def start(self, *options):
+    def start(self, *options, launcher=()):
         self.master, self.device = os.openpty()
         self.addCleanup(os.close, self.device)
         self.master = self.enterContext(os.fdopen(self.master, "r+b", buffering=0))
@@ -34,14 +38,20 @@ class Terminal(unittest.TestCase):
         environment = {"TERM": "xterm", "SSH_CONNECTION": "::1 50000 ::1 22"}
         streams = dict.fromkeys(["stdin", "stdout", "stderr"], self.device)
         self.game = subprocess.Popen(
-            [PROBE, *options], env=environment, start_new_session=True, **streams
+            [*launcher, PROBE, *options], env=environment, start_new_session=True, **streams
         )
         self.addCleanup(self.game.wait)
         self.addCleanup(self.game.kill)
 
-    def start_showing(self):
-        self.start(*size_option(SIZE))
+    def start_showing(self, launcher=()):
+        self.record = Path(self.enterContext(tempfile.TemporaryDirectory()), "run")
+        self.start(*size_option(SIZE), "--record", self.record, launcher=launcher)
         wait_to_show(self.picture, offscreen(SIZE))
+
+    def assert_recorded(self):
+        """The recording is whole, and nothing else has been left beside it."""
+        self.assertRegex(self.record.read_text(), r"(?s)^cerium replay 1\n.*\nend\n$")
+        self.assertEqual(list(self.record.parent.iterdir()), [self.record])
 
     def resize(self, size):
         columns, rows = size[0], size[1] // 2
@@ -99,11 +109,13 @@ class Terminal(unittest.TestCase):
                 self.start_showing()
                 self.master.write(keys)
                 self.assert_ends(status)
+                self.assert_recorded()
         for number in [signal.SIGTERM, signal.SIGHUP]:
             with self.subTest(number):
                 self.start_showing()
                 self.game.send_signal(number)
                 self.assert_ends(-number)
+                self.assert_recorded()
 
     def test_a_panics_message_can_be_read(self):
         self.start_showing()
@@ -116,12 +128,38 @@ class Terminal(unittest.TestCase):
         with self.assertRaises(subprocess.TimeoutExpired):
             self.game.wait(0.5)
         self.master.write(b"\x03")
-        self.assert_ends(-signal.SIGINT)
+        self.assertIn(b"the game was stuck", self.assert_ends(-signal.SIGINT))
+        self.assertIn(" square\nend", self.record.read_text())
+
+    def test_running_out_of_memory_is_said_where_it_can_be_read(self):
+        self.start_showing()
+        self.master.write(b"e")
+        self.assertIn(b"memory runs out", self.assert_ends(-signal.SIGABRT))
+
+    def test_a_recording_that_does_not_fit_is_an_error_that_leaves_no_file(self):
+        self.start_showing(launcher=["/usr/bin/prlimit", "--fsize=10"])
+        self.master.write(b"\x1b")
+        self.assertIn(b"run: File too large", self.assert_ends(1))
+        self.assertEqual(list(self.record.parent.iterdir()), [])
+
+    def test_a_signal_that_was_ignored_stays_so(self):
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+        self.start_showing()
+        self.game.send_signal(signal.SIGHUP)
+        self.master.write(b"\x1b[C")
+        wait_to_show(self.picture, offscreen(SIZE, "right"))
+
+    def test_a_hang_up_ends_the_game(self):
+        self.start_showing(launcher=CONTROLLING)
+        self.master.close()
+        self.assertEqual(self.game.wait(TIMEOUT), -signal.SIGHUP)
+        self.assert_recorded()
 
     def test_a_terminal_that_goes_away_ends_the_game(self):
         self.start_showing()
         self.master.close()
         self.assertEqual(self.game.wait(TIMEOUT), 1)
+        self.assert_recorded()
 
     def test_without_a_terminal_auto_says_what_to_do(self):
         environment = {"SSH_CONNECTION": "::1 50000 ::1 22"}

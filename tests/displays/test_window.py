@@ -3,7 +3,9 @@
 import os
 import signal
 import subprocess
+import tempfile
 import unittest
+from pathlib import Path
 
 from PIL import ImageGrab
 from support import TIMEOUT, offscreen, size_option, wait_to_show
@@ -17,8 +19,9 @@ class Window(unittest.TestCase):
         server = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "800x600x24"]
         self.server = self.launch(server, stdout=subprocess.PIPE)
         self.display = ":" + self.server.stdout.readline().strip()
+        self.record = Path(self.enterContext(tempfile.TemporaryDirectory()), "run")
         self.game = self.launch(
-            [PROBE_WITH_SDL, *size_option(SIZE)],
+            [PROBE_WITH_SDL, *size_option(SIZE), "--record", self.record],
             env={"DISPLAY": self.display},
             stderr=subprocess.PIPE,
         )
@@ -65,3 +68,4 @@ class Window(unittest.TestCase):
         self.server.terminate()
         self.assertEqual(self.game.wait(TIMEOUT), 1)
         self.assertIn(self.display, self.game.stderr.read())
+        self.assertTrue(self.record.read_text().endswith("\nend\n"))

@@ -4,6 +4,8 @@ mod rules;
 mod scores;
 mod whole_game;
 
+use std::rc::Rc;
+
 use cerium::prelude::*;
 
 use crate::SuperDandy;
@@ -11,16 +13,16 @@ use crate::director::Phase;
 use crate::scores::HighScores;
 use crate::status::Status;
 
-/// A game that is stepped by hand, and never drawn.
+/// A game that is stepped by hand.
 struct Rig {
     game: SuperDandy,
-    manager: TaskManager,
+    manager: Rc<TaskManager>,
 }
 
 impl Rig {
     fn new(autoplay: bool, config: Config) -> Self {
         let game = SuperDandy::new(HighScores::default(), autoplay).unwrap();
-        Self { game, manager: TaskManager::new(config).unwrap() }
+        Self { game, manager: Rc::new(TaskManager::new(config).unwrap()) }
     }
 
     fn step(&mut self, held: &[Button]) {

@@ -2,10 +2,11 @@
 
 use std::fs;
 
+use cerium::prelude::*;
 use clap::Parser;
 
-use crate::Args;
 use crate::scores::{Entry, HighScores};
+use crate::{Args, SuperDandy};
 
 fn entry(score: u32) -> Entry {
     Entry { score, stages_cleared: 3 }
@@ -61,4 +62,31 @@ fn only_a_persons_play_has_a_file() {
     for line in ["game --autoplay", "game --replay run", "game --bench 1"] {
         assert_eq!(file(line), None, "{line}");
     }
+}
+
+#[test]
+fn a_list_that_cannot_be_saved_says_why() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut scores = HighScores::open(folder.path().join("gone/scores.json"));
+    fs::write(folder.path().join("gone"), "a file where the folder should be").unwrap();
+    scores.record(entry(7));
+    let shown = scores.to_string();
+    assert!(shown.contains("0000007") && shown.contains("Not saved in"), "{shown}");
+}
+
+#[test]
+fn a_replay_shows_the_list_of_the_run_that_was_recorded() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = Some(folder.path().join("replay"));
+    let title = |scores, options| {
+        let options = GameOptions { size: "320x180".parse().ok(), frames: Some(2), ..options };
+        let outcome = cerium::play(&mut SuperDandy::new(scores, false).unwrap(), &options);
+        outcome.unwrap().last_frame.pixels().to_vec()
+    };
+    let (mut scores, empty, plain) =
+        (HighScores::default(), HighScores::default, GameOptions::headless);
+    scores.record(entry(7));
+    let recorded = title(scores, GameOptions { record: file.clone(), ..plain() });
+    assert!(title(empty(), GameOptions { replay: file, ..plain() }) == recorded);
+    assert!(title(empty(), plain()) != recorded);
 }

@@ -1,7 +1,10 @@
 //! The game as the autopilot plays it.
 
+use std::rc::Rc;
+
 use cerium::options::Machine;
 use cerium::prelude::*;
+use cerium::scenegraph::View;
 
 use super::{Rig, one_worker};
 use crate::director::Phase;
@@ -10,21 +13,63 @@ use crate::stages::STAGES;
 
 const MINUTE: u32 = 3600;
 
+/// A game, of which one frame in every two seconds is drawn.
+struct Sampled {
+    rig: Rig,
+    renderer: Renderer,
+    hash: u64,
+}
+
+impl Sampled {
+    fn new(autoplay: bool, config: Config) -> Self {
+        let rig = Rig::new(autoplay, config);
+        let renderer = Renderer::new(Rc::clone(&rig.manager), Default::default()).unwrap();
+        Self { rig, renderer, hash: 0 }
+    }
+
+    fn step(&mut self, held: &[Button]) {
+        self.rig.step(held);
+        let Rig { game, manager } = &mut self.rig;
+        if game.scene.steps().is_multiple_of(120) {
+            let list = game.scene.snapshot(manager, &View { fraction: 0.5, ..View::new(160, 90) });
+            let mut frame = Frame::new(160, 90).unwrap();
+            self.renderer.draw(&list.unwrap(), &mut frame).unwrap();
+            self.hash = hash(self.hash, &frame);
+        }
+    }
+}
+
+fn hash(earlier: u64, frame: &Frame) -> u64 {
+    let mix = |hash: u64, &byte| hash.wrapping_mul(1_000_003).wrapping_add(u64::from(byte));
+    frame.pixels().iter().fold(earlier, mix)
+}
+
 #[test]
-fn the_autopilot_beats_every_boss_and_reaches_the_ending() {
-    let mut rig = Rig::new(true, one_worker());
-    let (mut bosses, mut most_nodes) = (Vec::new(), 0);
+fn the_autopilot_reaches_the_ending_and_its_buttons_replay_to_the_same_frames() {
+    let mut run = Sampled::new(true, one_worker());
+    let (mut bosses, mut most_nodes, mut steps) = (Vec::new(), 0, Vec::new());
     for _ in 0..8 * MINUTE {
-        rig.step(&[]);
-        most_nodes = most_nodes.max(rig.scene().node_count());
-        match rig.phase() {
+        run.step(&[]);
+        let input = run.rig.scene().input;
+        steps.push(Vec::from_iter(Button::ALL.into_iter().filter(|&it| input.held(it))));
+        most_nodes = most_nodes.max(run.rig.scene().node_count());
+        match run.rig.phase() {
             Phase::Boss(body) if !bosses.contains(&body) => bosses.push(body),
             Phase::Title | Phase::GameOver | Phase::Ending => break,
             _ => {}
         }
     }
-    assert_eq!((rig.phase(), bosses.len()), (Phase::Ending, STAGES.len()));
+    assert_eq!((run.rig.phase(), bosses.len()), (Phase::Ending, STAGES.len()));
     assert!(most_nodes < 600, "{most_nodes} nodes at once: something is never removed");
+    // The same on every machine. A change to the game or to the renderer's bytes changes it.
+    let played = (run.rig.status().score, run.hash);
+    assert_eq!(played, (601_550, 4406309536056968999));
+
+    for (workers, memory) in [(2, MemoryModel::Cell), (6, MemoryModel::Direct)] {
+        let mut replay = Sampled::new(false, Config { workers, memory });
+        steps.iter().for_each(|held| replay.step(held));
+        assert_eq!((replay.rig.status().score, replay.hash), played, "{workers}, {memory:?}");
+    }
 }
 
 /// To stay quick, it steps through the first waves without drawing, and replays a second of battle.
@@ -41,8 +86,7 @@ fn a_replay_is_the_same_for_any_workers_and_memory() {
         let options = GameOptions { workers: Some(workers), machine, ..options };
         let outcome = cerium::play(&mut rig.game, &options).unwrap();
         assert!(rig.status().score > score, "nothing was shot");
-        let hash = |hash: u64, &byte| hash.wrapping_mul(1_000_003).wrapping_add(u64::from(byte));
-        (rig.status().score, outcome.last_frame.pixels().iter().fold(0, hash))
+        (rig.status().score, hash(0, &outcome.last_frame))
     };
 
     let small = GameOptions { size: Some("160x90".parse().unwrap()), ..GameOptions::headless() };

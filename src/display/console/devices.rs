@@ -1,16 +1,16 @@
 //! The keyboards, mice and gamepads in `/dev/input`, as they come and go.
 
-use std::collections::BTreeMap;
-use std::fs;
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::fs::{self, DirEntry};
 use std::io;
 use std::os::fd::AsFd;
-use std::path::PathBuf;
+use std::os::unix::fs::DirEntryExt;
 use std::time::{Duration, Instant};
 
+use super::layout::Viewport;
 use super::translate::Translator;
 use super::{open_device, wait_for_input};
 use crate::input::Event;
-use crate::options::Size;
 
 const TIME_BETWEEN_SCANS: Duration = Duration::from_secs(1);
 
@@ -21,25 +21,26 @@ struct Device {
 
 /// Dropping them lets their keys reach the console again.
 pub struct Devices {
-    /// `None` for what is not for playing with, such as the power button.
-    by_path: BTreeMap<PathBuf, Option<Device>>,
-    picture: Size,
+    /// `None` for what is not for playing with, such as the power button. A path would not do as
+    /// the key, since the next device to be plugged in gets that of the last to be pulled out.
+    by_inode: BTreeMap<u64, Option<Device>>,
+    viewport: Viewport,
     next_scan: Instant,
 }
 
 impl Devices {
     /// Fails if there are devices, but the user may not open any.
-    pub fn open(picture: Size) -> io::Result<Self> {
-        let mut devices = Self::unscanned(picture);
+    pub fn open(viewport: Viewport) -> io::Result<Self> {
+        let mut devices = Self::unscanned(viewport);
         match devices.scan() {
-            Some(refusal) if devices.by_path.values().all(Option::is_none) => Err(refusal),
+            Some(refusal) if devices.by_inode.values().all(Option::is_none) => Err(refusal),
             _ => Ok(devices),
         }
     }
 
     /// They are opened by the first read.
-    pub fn unscanned(picture: Size) -> Self {
-        Self { by_path: BTreeMap::new(), picture, next_scan: Instant::now() }
+    pub fn unscanned(viewport: Viewport) -> Self {
+        Self { by_inode: BTreeMap::new(), viewport, next_scan: Instant::now() }
     }
 
     /// Waits up to `timeout` for the player to do something.
@@ -47,11 +48,11 @@ impl Devices {
         if Instant::now() >= self.next_scan {
             self.scan();
         }
-        self.by_path.values_mut().flatten().for_each(Device::grab_when_idle);
-        wait_for_input(self.by_path.values().flatten().map(|it| it.evdev.as_fd()), timeout)?;
+        self.by_inode.values_mut().flatten().for_each(Device::grab_when_idle);
+        wait_for_input(self.by_inode.values().flatten().map(|it| it.evdev.as_fd()), timeout)?;
 
         let mut events = Vec::new();
-        self.by_path.retain(|_, device| {
+        self.by_inode.retain(|_, device| {
             let is_unplugged = device.as_mut().is_some_and(|it| it.read(&mut events).is_err());
             if is_unplugged {
                 events.push(Event::ReleaseAll);
@@ -64,14 +65,15 @@ impl Devices {
     /// Opens what is new. Returns a refusal for lack of permission, if there was one.
     fn scan(&mut self) -> Option<io::Error> {
         self.next_scan = Instant::now() + TIME_BETWEEN_SCANS;
-        self.by_path.retain(|path, device| device.is_some() || path.exists());
+        let entries = fs::read_dir("/dev/input").into_iter().flatten().flatten();
+        let is_evdev =
+            |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b"event");
         let mut refusal = None;
-        for entry in fs::read_dir("/dev/input").into_iter().flatten().flatten() {
-            let path = entry.path();
-            let is_evdev = entry.file_name().as_encoded_bytes().starts_with(b"event");
-            if is_evdev && !self.by_path.contains_key(&path) {
-                match open_device(&path, "input").and_then(|file| Device::new(file, self.picture)) {
-                    Ok(device) => drop(self.by_path.insert(path, device)),
+        for entry in entries.filter(is_evdev) {
+            if let Entry::Vacant(place) = self.by_inode.entry(entry.ino()) {
+                let file = open_device(&entry.path(), "input");
+                match file.and_then(|file| Device::new(file, self.viewport)) {
+                    Ok(device) => _ = place.insert(device),
                     Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
                         refusal = Some(error);
                     }
@@ -85,10 +87,10 @@ impl Devices {
 }
 
 impl Device {
-    fn new(file: fs::File, picture: Size) -> io::Result<Option<Self>> {
+    fn new(file: fs::File, viewport: Viewport) -> io::Result<Option<Self>> {
         let evdev = evdev::Device::from_fd(file.into())?;
         evdev.set_nonblocking(true)?;
-        Ok(Translator::new(&evdev, picture)?.map(|translator| Self { evdev, translator }))
+        Ok(Translator::new(&evdev, viewport)?.map(|translator| Self { evdev, translator }))
     }
 
     /// A grab while a key is down would hide its release from the console, where it would stick.

@@ -4,7 +4,6 @@ use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use drm::Device as _;
@@ -15,7 +14,8 @@ use drm::control::{
 
 use super::layout::{Encoding, Layout};
 use super::page::Page;
-use super::swapchain::{MOST_PAGES, Scanout, Swapchain};
+use super::scanout::{Hold, Scanout};
+use super::swapchain::{MOST_PAGES, Swapchain};
 use super::{open_device, wait_for_input};
 use crate::display::Pace;
 use crate::options::Size;
@@ -94,7 +94,7 @@ impl Output {
     fn into_swapchain(mut self, picture: Option<Size>) -> io::Result<Swapchain> {
         let pages = (0..MOST_PAGES).map(|_| self.add_page(picture)).collect::<io::Result<_>>()?;
         let pace = Pace::Refresh(self.mode.vrefresh());
-        Swapchain::new(pages, Arc::new(self), pace)
+        Swapchain::new(pages, Hold::new(self), pace)
     }
 
     fn add_page(&mut self, picture: Option<Size>) -> io::Result<Page> {
@@ -110,7 +110,8 @@ impl Output {
 
 impl Scanout for Output {
     fn acquire(&self, page: usize) -> io::Result<()> {
-        self.card.acquire_master_lock()?;
+        let taken = |cause| io::Error::other(format!("another program has the screen: {cause}"));
+        self.card.acquire_master_lock().map_err(taken)?;
         let (crtc, framebuffer) = (self.crtc.handle(), Some(self.framebuffers[page]));
         self.card.set_crtc(crtc, framebuffer, (0, 0), &[self.connector], Some(self.mode))
     }
@@ -126,14 +127,7 @@ impl Scanout for Output {
         Err(io::Error::other("the screen has stopped refreshing"))
     }
 
-    fn release(&self) -> io::Result<()> {
-        self.card.release_master_lock()
-    }
-}
-
-impl Drop for Output {
-    fn drop(&mut self) {
-        // These fail if the device has gone, or another terminal has it: then all is as it should be.
+    fn release(&self) {
         let Self { card, crtc, connector, .. } = self;
         if let Some(framebuffer) = crtc.framebuffer() {
             let (position, mode) = (crtc.position(), crtc.mode());

@@ -3,13 +3,12 @@
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::layout::{Encoding, Layout};
 use super::open_device;
 use super::page::Page;
-use super::swapchain::{MOST_PAGES, Scanout, Swapchain};
+use super::scanout::{Hold, Scanout};
+use super::swapchain::{MOST_PAGES, Swapchain};
 use super::sys::{self, FixedInfo, VariableInfo};
 use crate::display::Pace;
 use crate::options::Size;
@@ -25,8 +24,6 @@ struct Framebuffer {
     tops: Vec<u32>,
     /// DRM's emulation of fbdev waits for the refresh as it pans. Other drivers must be asked to.
     pan_waits: bool,
-    /// Whether another virtual terminal has the screen.
-    is_released: AtomicBool,
 }
 
 pub fn open(size: Option<Size>) -> io::Result<Swapchain> {
@@ -34,16 +31,17 @@ pub fn open(size: Option<Size>) -> io::Result<Swapchain> {
     let device = open_device(&path, "video")?;
     let not_a_framebuffer = |_| io::Error::other(format!("{} is no framebuffer", path.display()));
     let original = sys::FBIOGET_VSCREENINFO.get(&device).map_err(not_a_framebuffer)?;
-    let (tops, pan_waits, is_released) = Default::default();
     let mut framebuffer =
-        Framebuffer { device, original, mode: original, tops, pan_waits, is_released };
+        Framebuffer { device, original, mode: original, tops: Vec::new(), pan_waits: false };
     let fixed = framebuffer.make_room_for_pages()?;
 
     let Framebuffer { device, mode, tops, .. } = &framebuffer;
     let page = |&top| Page::map(device, 0, layout(&fixed, mode, top)?, size);
-    let pages = tops.iter().map(page).collect::<io::Result<Vec<_>>>()?;
+    let pages: io::Result<Vec<_>> = tops.iter().map(page).collect();
+    // The hold comes first, so that a refusal too puts the mode back.
+    let (hold, pages) = (Hold::new(framebuffer), pages?);
     let pace = if pages.len() > 1 { Pace::Refresh } else { Pace::Timer };
-    Swapchain::new(pages, Arc::new(framebuffer), pace(ASSUMED_REFRESH))
+    Swapchain::new(pages, hold, pace(ASSUMED_REFRESH))
 }
 
 impl Framebuffer {
@@ -95,13 +93,11 @@ impl Framebuffer {
 
 impl Scanout for Framebuffer {
     fn acquire(&self, page: usize) -> io::Result<()> {
-        self.is_released.store(false, Ordering::Relaxed);
         self.set_mode(self.mode_at(page))
     }
 
-    fn release(&self) -> io::Result<()> {
-        let was_released = self.is_released.swap(true, Ordering::Relaxed);
-        if was_released { Ok(()) } else { self.set_mode(self.original) }
+    fn release(&self) {
+        let _ = self.set_mode(self.original);
     }
 
     fn flip(&self, page: usize) -> io::Result<()> {
@@ -114,16 +110,10 @@ impl Scanout for Framebuffer {
     }
 }
 
-impl Drop for Framebuffer {
-    fn drop(&mut self) {
-        // It fails only if the device has gone.
-        let _ = self.release();
-    }
-}
-
 /// Where, in a mapping of the device, the page lies that starts at row `top`.
 fn layout(fixed: &FixedInfo, mode: &VariableInfo, top: u32) -> io::Result<Layout> {
-    let bits = mode.bits_per_pixel;
+    // A pixel takes whole bytes, so one of 15 bits takes 16.
+    let bits = mode.bits_per_pixel.next_multiple_of(8);
     let fits = |field: &sys::Bitfield| field.offset.saturating_add(field.length) <= bits;
     let is_plain = fixed.kind == sys::FB_TYPE_PACKED_PIXELS
         && fixed.visual == sys::FB_VISUAL_TRUECOLOR
@@ -179,6 +169,7 @@ mod tests {
         let (fixed, mode) = rgb565();
         assert!(layout(&fixed, &mode, 90).is_ok());
         assert!(layout(&fixed, &mode, 91).is_err());
+        assert!(layout(&fixed, &VariableInfo { bits_per_pixel: 15, ..mode }, 0).is_ok());
         assert!(layout(&fixed, &VariableInfo { yres: 0, ..mode }, 0).is_err());
         assert!(layout(&fixed, &VariableInfo { xres: 33, ..mode }, 0).is_err());
         assert!(layout(&FixedInfo { visual: 3, ..fixed }, &mode, 0).is_err());

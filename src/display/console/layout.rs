@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::Range;
 
+use crate::glam::Vec2;
 use crate::options::Size;
 use crate::rendering::PixelFormat;
 
@@ -42,6 +43,21 @@ impl Encoding {
                 });
             pixel.copy_from_slice(&word.to_le_bytes()[..self.bytes]);
         }
+    }
+}
+
+/// A picture in the middle of a screen.
+#[derive(Clone, Copy)]
+pub struct Viewport {
+    pub screen: Size,
+    pub picture: Size,
+}
+
+impl Viewport {
+    /// The place in the picture's pixels that lies this far across and down the screen.
+    pub fn locate(self, fractions: Vec2) -> Vec2 {
+        let [screen, picture] = [self.screen, self.picture].map(Size::as_vec2);
+        fractions * screen - ((screen - picture) / 2.0).floor()
     }
 }
 

@@ -10,11 +10,12 @@ use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
 use super::devices::Devices;
+use super::layout::Viewport;
+use super::scanout::Hold;
 use super::vt::VirtualTerminal;
 use crate::display::background::{Stop, TICK};
 use crate::display::signals;
 use crate::input::{Event, Key, Source};
-use crate::options::Size;
 
 /// How long a switch of terminals waits for the game to stop drawing.
 const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
@@ -31,7 +32,8 @@ pub struct Listener {
     terminal: Option<Arc<VirtualTerminal>>,
     /// `None` while another terminal has them.
     devices: Option<Devices>,
-    picture: Size,
+    hold: Arc<Hold>,
+    viewport: Viewport,
     notices: Sender<Notice>,
     control_is_down: bool,
     alt_is_down: bool,
@@ -40,11 +42,20 @@ pub struct Listener {
 impl Listener {
     pub fn new(
         terminal: Option<Arc<VirtualTerminal>>,
-        picture: Size,
+        hold: Arc<Hold>,
+        viewport: Viewport,
         notices: Sender<Notice>,
     ) -> io::Result<Self> {
-        let devices = Some(Devices::open(picture)?);
-        Ok(Self { terminal, devices, picture, notices, control_is_down: false, alt_is_down: false })
+        let devices = Some(Devices::open(viewport)?);
+        Ok(Self {
+            terminal,
+            devices,
+            hold,
+            viewport,
+            notices,
+            control_is_down: false,
+            alt_is_down: false,
+        })
     }
 
     pub fn run(mut self, stop: Stop) {
@@ -68,6 +79,7 @@ impl Listener {
             let (still_drawing, stopped) = mpsc::channel();
             self.tell(Notice::Leave(still_drawing));
             let _ = stopped.recv_timeout(TIME_TO_LEAVE);
+            self.hold.release();
             if !terminal.leave() {
                 self.come_back();
             }
@@ -75,7 +87,7 @@ impl Listener {
     }
 
     fn come_back(&mut self) {
-        self.devices = Some(Devices::unscanned(self.picture));
+        self.devices = Some(Devices::unscanned(self.viewport));
         self.tell(Notice::Return);
     }
 

@@ -9,8 +9,10 @@ pub mod fbdev;
 mod layout;
 mod listener;
 mod page;
+mod scanout;
 mod swapchain;
 mod sys;
+mod touch;
 mod translate;
 mod vt;
 
@@ -26,11 +28,10 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use self::listener::{Listener, Notice};
-use self::page::Cord;
-use self::swapchain::Swapchain;
+use self::swapchain::{Brake, Swapchain};
 use self::vt::VirtualTerminal;
 use super::background::Background;
-use super::restore::Restorer;
+use super::emergency::Restorer;
 use super::{Display, Pace, Request};
 use crate::input::Event;
 use crate::options::Size;
@@ -64,18 +65,17 @@ impl Console {
     ) -> io::Result<Self> {
         // The terminal comes first: text that scrolls would move the screen that was measured.
         let terminal = VirtualTerminal::open()?.map(Arc::new);
-        let (borrowed, (new_cords, cords)) = (terminal.clone(), mpsc::channel::<Vec<Cord>>());
+        let (borrowed, (new_brake, brake)) = (terminal.clone(), mpsc::channel::<Brake>());
         let restorer = Restorer::new(move || {
-            // In an emergency the workers may be in mid-frame, and would draw over the text.
-            cords.try_iter().flatten().for_each(|cord| cord.cut());
+            brake.try_iter().for_each(Brake::pull);
             borrowed.iter().for_each(|terminal| terminal.give_back());
         })?;
         terminal.iter().try_for_each(|terminal| terminal.take())?;
         let swapchain = open_screen(request.size)?;
-        new_cords.send(swapchain.cords()).expect("the restorer holds the other end");
+        new_brake.send(swapchain.brake()).expect("the restorer holds the other end");
 
         let (sender, notices) = mpsc::channel();
-        let listener = Listener::new(terminal, swapchain.size(), sender)?;
+        let listener = Listener::new(terminal, swapchain.hold(), swapchain.viewport(), sender)?;
         let _listener = Background::spawn("console", |stop| listener.run(stop))?;
         Ok(Self { notices, presence: Presence::Here, _listener, swapchain, restorer })
     }
@@ -83,7 +83,7 @@ impl Console {
 
 impl Display for Console {
     fn size(&self) -> Size {
-        self.swapchain.size()
+        self.swapchain.viewport().picture
     }
 
     fn pace(&self) -> Pace {
@@ -106,7 +106,7 @@ impl Display for Console {
         // The screen changes hands only when the frames in flight have come back.
         match self.presence {
             Presence::Leaving { .. } if self.swapchain.is_idle() => {
-                self.swapchain.release()?;
+                self.swapchain.finish_flip()?;
                 self.presence = Presence::Away;
             }
             Presence::Returning if self.swapchain.is_idle() => {

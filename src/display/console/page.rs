@@ -12,7 +12,7 @@ use std::sync::{Arc, Weak};
 
 use memmap2::{MmapOptions, MmapRaw};
 
-use super::layout::Layout;
+use super::layout::{Layout, Viewport};
 use crate::display::offscreen::Spares;
 use crate::options::Size;
 use crate::rendering::Frame;
@@ -44,8 +44,8 @@ impl Page {
         Ok(Self { map, screen, picture, loan: None, spares: Spares::default() })
     }
 
-    pub fn size(&self) -> Size {
-        self.picture.size
+    pub fn viewport(&self) -> Viewport {
+        Viewport { screen: self.screen.size, picture: self.picture.size }
     }
 
     pub fn cord(&self) -> Cord {

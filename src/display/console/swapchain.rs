@@ -6,33 +6,22 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::layout::Viewport;
 use super::page::{Cord, Page};
+use super::scanout::Hold;
 use crate::display::Pace;
-use crate::options::Size;
 use crate::rendering::Frame;
 
 /// One on the screen, one waiting for the refresh, and one being drawn.
 pub const MOST_PAGES: usize = 3;
 
-/// The part of a screen that differs between DRM and fbdev. Dropping it puts the screen back.
-pub trait Scanout: Send + Sync {
-    /// Takes the screen, at the start or from another virtual terminal, and shows this page.
-    fn acquire(&self, page: usize) -> io::Result<()>;
-
-    /// Shows this page, and returns when the one before it is no longer being read.
-    fn flip(&self, page: usize) -> io::Result<()>;
-
-    /// Lets another virtual terminal have the screen.
-    fn release(&self) -> io::Result<()>;
-}
-
 pub struct Swapchain {
     pages: Vec<Page>,
-    scanout: Arc<dyn Scanout>,
+    hold: Arc<Hold>,
     pace: Pace,
     shown: usize,
     flipping: Option<(usize, JoinHandle<io::Result<()>>)>,
@@ -42,23 +31,30 @@ pub struct Swapchain {
 }
 
 impl Swapchain {
-    pub fn new(pages: Vec<Page>, scanout: Arc<dyn Scanout>, pace: Pace) -> io::Result<Self> {
-        let (lent, waited) = (VecDeque::new(), Duration::ZERO);
-        let mut chain = Self { pages, scanout, pace, shown: 0, flipping: None, lent, waited };
+    pub fn new(pages: Vec<Page>, hold: Hold, pace: Pace) -> io::Result<Self> {
+        let (hold, lent, waited) = (Arc::new(hold), VecDeque::new(), Duration::ZERO);
+        let mut chain = Self { pages, hold, pace, shown: 0, flipping: None, lent, waited };
         chain.acquire()?;
         Ok(chain)
     }
 
-    pub fn size(&self) -> Size {
-        self.pages[0].size()
+    pub fn viewport(&self) -> Viewport {
+        self.pages[0].viewport()
     }
 
     pub fn pace(&self) -> Pace {
         self.pace
     }
 
-    pub fn cords(&self) -> Vec<Cord> {
-        self.pages.iter().map(Page::cord).collect()
+    pub fn hold(&self) -> Arc<Hold> {
+        Arc::clone(&self.hold)
+    }
+
+    pub fn brake(&self) -> Brake {
+        Brake {
+            cords: self.pages.iter().map(Page::cord).collect(),
+            hold: Arc::downgrade(&self.hold),
+        }
     }
 
     pub fn take_time_waited(&mut self) -> Duration {
@@ -72,14 +68,9 @@ impl Swapchain {
 
     /// Takes the screen and blanks it. No frame may be out.
     pub fn acquire(&mut self) -> io::Result<()> {
-        self.scanout.acquire(self.shown)?;
+        self.hold.acquire(self.shown)?;
         self.pages.iter_mut().for_each(Page::clear);
         Ok(())
-    }
-
-    pub fn release(&mut self) -> io::Result<()> {
-        self.finish_flip()?;
-        self.scanout.release()
     }
 
     pub fn lend(&mut self) -> io::Result<Option<Frame<'static>>> {
@@ -104,8 +95,8 @@ impl Swapchain {
         let page = self.take_back(frame);
         if self.pages.len() > 1 {
             self.finish_flip()?;
-            let scanout = Arc::clone(&self.scanout);
-            let flip = thread::Builder::new().name("flip".into()).spawn(move || scanout.flip(page));
+            let hold = self.hold();
+            let flip = thread::Builder::new().name("flip".into()).spawn(move || hold.flip(page));
             self.flipping = Some((page, flip?));
         }
         Ok(())
@@ -132,8 +123,22 @@ impl Swapchain {
 
 impl Drop for Swapchain {
     fn drop(&mut self) {
-        // The flip holds the scanout, which must put the screen back before the console is restored.
+        // The flip shares the hold, which must put the screen back before the console is restored.
         let _ = self.finish_flip();
+    }
+}
+
+/// A way to stop a swapchain at once, from any thread.
+pub struct Brake {
+    cords: Vec<Cord>,
+    hold: Weak<Hold>,
+}
+
+impl Brake {
+    /// The workers may be in mid-frame, and would otherwise draw over the console's text.
+    pub fn pull(self) {
+        self.cords.iter().for_each(Cord::cut);
+        self.hold.upgrade().inspect(|hold| hold.release());
     }
 }
 
@@ -143,7 +148,9 @@ mod tests {
     use std::sync::mpsc::{Receiver, Sender, channel};
 
     use super::super::layout::{Encoding, Layout};
+    use super::super::scanout::Scanout;
     use super::*;
+    use crate::options::Size;
 
     /// A screen that refreshes when it is told to, and has gone when nobody is left to tell it.
     struct Screen(Mutex<Receiver<()>>);
@@ -153,9 +160,7 @@ mod tests {
             Ok(())
         }
 
-        fn release(&self) -> io::Result<()> {
-            Ok(())
-        }
+        fn release(&self) {}
 
         fn flip(&self, _: usize) -> io::Result<()> {
             self.0.lock().unwrap().recv().map_err(io::Error::other)
@@ -170,7 +175,7 @@ mod tests {
         let pages =
             (0..pages).map(|row| Page::map(&file, 0, top.shifted(0, row as u32), None).unwrap());
         let (refresh, refreshes) = channel();
-        let screen = Arc::new(Screen(Mutex::new(refreshes)));
+        let screen = Hold::new(Screen(Mutex::new(refreshes)));
         (Swapchain::new(pages.collect(), screen, Pace::Free).unwrap(), refresh)
     }
 
@@ -196,6 +201,15 @@ mod tests {
         assert!(chain.lend().unwrap().is_none());
         chain.present(frame).unwrap();
         assert!(chain.lend().unwrap().is_some());
+    }
+
+    #[test]
+    fn no_flip_reaches_the_screen_after_the_brake() {
+        let (mut chain, _) = chain(2);
+        let frame = chain.lend().unwrap().unwrap();
+        chain.brake().pull();
+        chain.present(frame).unwrap();
+        assert!(chain.finish_flip().is_ok(), "this screen fails any flip");
     }
 
     #[test]

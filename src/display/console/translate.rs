@@ -2,11 +2,23 @@
 
 use std::io;
 
-use evdev::{AbsoluteAxisCode as Axis, EventSummary, InputEvent, KeyCode, RelativeAxisCode};
+use evdev::{
+    AbsoluteAxisCode as Axis, EventSummary, InputEvent, KeyCode, PropType, RelativeAxisCode,
+    SynchronizationCode,
+};
 
+use super::layout::Viewport;
+use super::touch::Touch;
 use crate::glam::Vec2;
 use crate::input::{Button, Event, Key, Source};
-use crate::options::Size;
+
+/// What a touchpad reports when one, two, three or four fingers are on it.
+const FINGERS: [KeyCode; 4] = [
+    KeyCode::BTN_TOOL_FINGER,
+    KeyCode::BTN_TOOL_DOUBLETAP,
+    KeyCode::BTN_TOOL_TRIPLETAP,
+    KeyCode::BTN_TOOL_QUADTAP,
+];
 
 /// The keys that have characters on a US keyboard: each row, and the code that it starts at.
 const ROWS: [(KeyCode, &str); 5] = [
@@ -19,50 +31,71 @@ const ROWS: [(KeyCode, &str); 5] = [
 
 /// Turns one device's events into the game's.
 pub struct Translator {
-    is_gamepad: bool,
     /// The least and the greatest value of each absolute axis.
     ranges: Vec<(Axis, [i32; 2])>,
-    picture: Vec2,
-    /// Where a touch screen or a tablet points. It reports one axis at a time.
-    pointer: Vec2,
+    /// What those axes belong to, unless it is a gamepad.
+    touch: Option<Touch>,
 }
 
 impl Translator {
     /// `None` unless the device is a keyboard, a pointer or a gamepad.
-    pub fn new(device: &evdev::Device, picture: Size) -> io::Result<Option<Self>> {
+    pub fn new(device: &evdev::Device, viewport: Viewport) -> io::Result<Option<Self>> {
         let has = |key| device.supported_keys().is_some_and(|keys| keys.contains(key));
         let signs = [KeyCode::KEY_ENTER, KeyCode::BTN_LEFT, KeyCode::BTN_TOUCH, KeyCode::BTN_SOUTH];
         if !signs.into_iter().any(has) {
             return Ok(None);
         }
-        let mut ranges = Vec::new();
+        let mut axes = Vec::new();
         if device.supported_absolute_axes().is_some() {
-            let axes = device.get_absinfo()?;
-            ranges.extend(axes.map(|(axis, info)| (axis, [info.minimum(), info.maximum()])));
+            axes.extend(device.get_absinfo()?);
         }
-        let (is_gamepad, picture) = (has(KeyCode::BTN_SOUTH), picture.as_vec2());
-        Ok(Some(Self { is_gamepad, ranges, picture, pointer: picture / 2.0 }))
+        let ranges = axes.iter().map(|(axis, it)| (*axis, [it.minimum(), it.maximum()])).collect();
+        let mut translator = Self { ranges, touch: None };
+        if !has(KeyCode::BTN_SOUTH) {
+            let along = |wanted| {
+                let (_, info) = axes.iter().find(|(axis, _)| *axis == wanted)?;
+                translator.fraction(wanted, info.value())
+            };
+            let place = [Axis::ABS_X, Axis::ABS_Y].map(|axis| along(axis).unwrap_or(0.5));
+            let is_touchpad =
+                has(KeyCode::BTN_TOOL_FINGER) && !device.properties().contains(PropType::DIRECT);
+            translator.touch = Some(Touch::new(is_touchpad, viewport, place.into()));
+        }
+        Ok(Some(translator))
     }
 
     pub fn translate(&mut self, event: InputEvent, events: &mut Vec<Event>) {
-        match event.destructure() {
+        match (event.destructure(), &mut self.touch) {
+            (EventSummary::Key(_, KeyCode::BTN_TOUCH, value), Some(touch)) => {
+                touch.now.is_down = value != 0;
+            }
+            (EventSummary::Key(_, code, _), Some(touch)) if FINGERS.contains(&code) => {
+                touch.now.has_other_fingers = true;
+            }
+            (EventSummary::Synchronization(_, SynchronizationCode::SYN_REPORT, _), Some(touch)) => {
+                touch.end_report(events);
+            }
             // A value of 2 is the keyboard's repeat.
-            EventSummary::Key(_, code, value @ (0 | 1)) => events.extend(switch(code, value == 1)),
-            EventSummary::RelativeAxis(_, axis, value) => events.extend(match axis {
+            (EventSummary::Key(_, code, value @ (0 | 1)), _) => {
+                events.extend(switch(code, value == 1))
+            }
+            (EventSummary::RelativeAxis(_, axis, value), _) => events.extend(match axis {
                 RelativeAxisCode::REL_X => Some(Event::PointerBy(Vec2::X * value as f32)),
                 RelativeAxisCode::REL_Y => Some(Event::PointerBy(Vec2::Y * value as f32)),
                 RelativeAxisCode::REL_WHEEL => Some(Event::Wheel(value as f32)),
                 _ => None,
             }),
-            EventSummary::AbsoluteAxis(_, axis, value) => match self.fraction(axis, value) {
-                Some(fraction) if self.is_gamepad => gamepad_axis(axis, fraction, events),
-                Some(fraction) if matches!(axis, Axis::ABS_X | Axis::ABS_Y) => {
-                    let index = usize::from(axis == Axis::ABS_Y);
-                    self.pointer[index] = fraction * self.picture[index];
-                    events.push(Event::PointerAt(self.pointer));
-                }
-                _ => {}
-            },
+            (EventSummary::AbsoluteAxis(_, axis, value), _) => self.move_axis(axis, value, events),
+            _ => {}
+        }
+    }
+
+    fn move_axis(&mut self, axis: Axis, value: i32, events: &mut Vec<Event>) {
+        let Some(fraction) = self.fraction(axis, value) else { return };
+        match (&mut self.touch, axis) {
+            (None, _) => gamepad_axis(axis, fraction, events),
+            (Some(touch), Axis::ABS_X) => touch.now.place.x = fraction,
+            (Some(touch), Axis::ABS_Y) => touch.now.place.y = fraction,
             _ => {}
         }
     }
@@ -85,6 +118,8 @@ fn gamepad_axis(axis: Axis, fraction: f32, events: &mut Vec<Event>) {
         Axis::ABS_RY => events.push(Event::Stick { stick: 1, axis: 1, tilt: -rightward }),
         Axis::ABS_HAT0X => events.extend(hat(Button::Left, Button::Right)),
         Axis::ABS_HAT0Y => events.extend(hat(Button::Up, Button::Down)),
+        Axis::ABS_HAT1Y => events.push(Event::Trigger(Button::L1, fraction)),
+        Axis::ABS_HAT1X => events.push(Event::Trigger(Button::R1, fraction)),
         // The document names the hats, but the drivers of Sony's and Microsoft's pads use Z.
         Axis::ABS_HAT2Y | Axis::ABS_Z => events.push(Event::Trigger(Button::L2, fraction)),
         Axis::ABS_HAT2X | Axis::ABS_RZ => events.push(Event::Trigger(Button::R2, fraction)),
@@ -95,7 +130,7 @@ fn gamepad_axis(axis: Axis, fraction: f32, events: &mut Vec<Event>) {
 fn switch(code: KeyCode, is_down: bool) -> Option<Event> {
     let source = key(code).map(Source::Key).or_else(|| gamepad_button(code).map(Source::Gamepad));
     Some(match code {
-        KeyCode::BTN_LEFT | KeyCode::BTN_TOUCH => Event::Click(Button::MouseLeft, is_down),
+        KeyCode::BTN_LEFT => Event::Click(Button::MouseLeft, is_down),
         KeyCode::BTN_RIGHT => Event::Click(Button::MouseRight, is_down),
         KeyCode::BTN_MIDDLE => Event::Click(Button::MouseMiddle, is_down),
         _ => Event::Switch(source?, is_down),
@@ -171,8 +206,7 @@ mod tests {
     #[test]
     fn a_gamepads_axes_become_sticks_and_buttons() {
         let ranges = vec![(Axis::ABS_Y, [0, 255]), (Axis::ABS_HAT0X, [-1, 1])];
-        let mut pad =
-            Translator { is_gamepad: true, ranges, picture: Vec2::ONE, pointer: Vec2::ZERO };
+        let mut pad = Translator { ranges, touch: None };
         let mut events = Vec::new();
         for (axis, value) in [(Axis::ABS_Y, 0), (Axis::ABS_HAT0X, 1), (Axis::ABS_RX, 9)] {
             pad.translate(InputEvent::new(EventType::ABSOLUTE.0, axis.0, value), &mut events);

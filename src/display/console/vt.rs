@@ -22,6 +22,7 @@ const RETURN_SIGNAL: c_int = SIGUSR2;
 
 pub struct VirtualTerminal {
     device: File,
+    number: u16,
     asked_to_leave: Flag,
     has_returned: Flag,
 }
@@ -30,7 +31,6 @@ impl VirtualTerminal {
     /// The terminal that the program was started from, or else the one on the screen. `None` if
     /// the kernel has no virtual terminals.
     pub fn open() -> io::Result<Option<Self>> {
-        let open = |path| File::options().write(true).custom_flags(libc::O_NOCTTY).open(path);
         let own = open("/dev/tty").ok().filter(|device| sys::KDGETMODE.get(device).is_ok());
         let device = match own.map_or_else(|| open("/dev/tty0").and_then(unless_owned), Ok) {
             Ok(device) => device,
@@ -40,15 +40,15 @@ impl VirtualTerminal {
             }
             Err(error) => return Err(error),
         };
+        let number = libc::minor(sys::TIOCGDEV.get(&device)?.into()) as u16;
         let (asked_to_leave, has_returned) = (Flag::new(LEAVE_SIGNAL)?, Flag::new(RETURN_SIGNAL)?);
-        Ok(Some(Self { device, asked_to_leave, has_returned }))
+        Ok(Some(Self { device, number, asked_to_leave, has_returned }))
     }
 
     /// Brings it to the screen, in graphics mode.
     pub fn take(&self) -> io::Result<()> {
-        let number = libc::minor(sys::TIOCGDEV.get(&self.device)?.into()) as u16;
-        self.switch_to(number)?;
-        sys::VT_WAITACTIVE.send(&self.device, number)?;
+        self.switch_to(self.number)?;
+        sys::VT_WAITACTIVE.send(&self.device, self.number)?;
         let (relsig, acqsig) = (LEAVE_SIGNAL as i16, RETURN_SIGNAL as i16);
         let mode = VtMode { mode: sys::VT_PROCESS, relsig, acqsig, ..VtMode::default() };
         sys::VT_SETMODE.send(&self.device, mode)?;
@@ -57,12 +57,15 @@ impl VirtualTerminal {
 
     /// Does all that it can, whatever fails.
     pub fn give_back(&self) {
+        // A hang-up, as when the shell is killed, leaves every open file of the terminal dead.
+        let reopened = open(&format!("/dev/tty{}", self.number));
+        let device = reopened.as_ref().unwrap_or(&self.device);
         // Only a change of mode redraws the text, which putting the screen back may have disturbed.
-        let _ = sys::KDSETMODE.send(&self.device, sys::KD_GRAPHICS);
-        let _ = sys::KDSETMODE.send(&self.device, sys::KD_TEXT);
-        let _ = sys::VT_SETMODE.send(&self.device, VtMode::default());
+        let _ = sys::KDSETMODE.send(device, sys::KD_GRAPHICS);
+        let _ = sys::KDSETMODE.send(device, sys::KD_TEXT);
+        let _ = sys::VT_SETMODE.send(device, VtMode::default());
         // What was typed before the keyboard could be grabbed is not for the shell.
-        let _ = tcflush(&self.device, QueueSelector::IFlush);
+        let _ = tcflush(device, QueueSelector::IFlush);
     }
 
     pub fn switch_to(&self, number: u16) -> io::Result<()> {
@@ -90,6 +93,10 @@ impl VirtualTerminal {
         }
         has_returned
     }
+}
+
+fn open(path: &str) -> io::Result<File> {
+    File::options().write(true).custom_flags(libc::O_NOCTTY).open(path)
 }
 
 /// Refuses a terminal that a desktop, or another game, is drawing on.

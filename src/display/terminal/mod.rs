@@ -16,8 +16,8 @@ use termina::{EventReader, PlatformTerminal, Terminal as _};
 use self::keys::Keys;
 use self::screen::Screen;
 use super::background::{Background, Stop, TICK};
+use super::emergency::Restorer;
 use super::offscreen::Spares;
-use super::restore::Restorer;
 use super::{Display, Pace, Request, signals};
 use crate::input::Event;
 use crate::options::Size;
@@ -66,12 +66,13 @@ impl Terminal {
         let mut device = PlatformTerminal::new()?;
         let screen = Screen::new(characters(&device));
         // A handle of its own, because the other may be in mid-write when this one is needed.
-        let mut spare_handle = Some(PlatformTerminal::new()?);
+        // Dropping one waits for any signal handler, so an emergency must not do that.
+        let (mut spare, mut has_left) = (PlatformTerminal::new()?, false);
         let restorer = Restorer::new(move || {
-            if let Some(mut device) = spare_handle.take() {
+            if !std::mem::replace(&mut has_left, true) {
                 // If the terminal has gone, there is nothing to restore.
-                let _ = device.enter_cooked_mode();
-                let _ = device.write_all(LEAVE.as_bytes()).and_then(|()| device.flush());
+                let _ = spare.enter_cooked_mode();
+                let _ = spare.write_all(LEAVE.as_bytes()).and_then(|()| spare.flush());
             }
         })?;
         device.enter_raw_mode()?;

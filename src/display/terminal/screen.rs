@@ -1,6 +1,5 @@
 //! What the terminal shows, and the fewest escape sequences that change it to the next frame.
 
-use std::fmt::Write;
 use std::ops::Range;
 
 use super::letters::Letters;
@@ -96,25 +95,27 @@ impl Screen {
     /// What to send so that the terminal shows these RGBA pixels.
     pub fn update(&mut self, pixels: &[u8], frame: Size) -> String {
         let [across, down] = self.fit(frame);
-        let color = |x, y| average(pixels.as_chunks().0, frame.width, across.span(x), down.span(y));
         let [columns, rows] = self.size;
-        let places = (0..rows).flat_map(|row| (0..columns).map(move |column| [column, row]));
+        let spans: Vec<_> = (0..columns).map(|column| across.span(column)).collect();
+        let row_bytes = 4 * frame.width as usize;
 
-        let mut pen = Pen::default();
+        let mut pen = Pen { text: BEGIN_UPDATE.into(), ..Pen::default() };
         let mut cells = Vec::with_capacity(self.cells.len());
-        for place @ [column, row] in places {
-            let cell = Cell::new(
-                color(column, 2 * row),
-                color(column, 2 * row + 1),
-                self.letters.at(place),
-            );
-            if self.cells.get(cells.len()) != Some(&cell) {
-                pen.draw(place, cell).expect("a string takes every write");
+        for row in 0..rows {
+            let [top, bottom] = [2 * row, 2 * row + 1].map(|half| {
+                let Range { start, end } = down.span(half);
+                average(&pixels[start * row_bytes..end * row_bytes], row_bytes, &spans)
+            });
+            for ((column, top), bottom) in (0..).zip(top).zip(bottom) {
+                let cell = Cell::new(top, bottom, self.letters.at([column, row]));
+                if self.cells.get(cells.len()) != Some(&cell) {
+                    pen.draw([column, row], cell);
+                }
+                cells.push(cell);
             }
-            cells.push(cell);
         }
         self.cells = cells;
-        if pen.text.is_empty() { pen.text } else { [BEGIN_UPDATE, &pen.text, END_UPDATE].concat() }
+        if pen.place.is_some() { pen.text + END_UPDATE } else { String::new() }
     }
 
     /// Makes a frame as large as the screen allows, in the middle, without changing its shape.
@@ -136,11 +137,11 @@ struct Fit {
 
 impl Fit {
     /// The frame's pixels that one of the screen's shows: none, in the margin.
-    fn span(&self, pixel: u32) -> Range<u32> {
+    fn span(&self, pixel: u32) -> Range<usize> {
         let inside = pixel.checked_sub(self.margin).filter(|&pixel| pixel < self.shown);
         inside.map_or(0..0, |pixel| {
             let [start, end] = [pixel, pixel + 1].map(|edge| edge * self.drawn / self.shown);
-            start..end.max(start + 1)
+            start as usize..end.max(start + 1) as usize
         })
     }
 
@@ -155,13 +156,22 @@ impl Fit {
     }
 }
 
-fn average(pixels: &[[u8; 4]], width: u32, columns: Range<u32>, rows: Range<u32>) -> Color {
-    let count = (columns.len() * rows.len()).max(1) as u64;
-    let row = |row| &pixels[(row * width + columns.start) as usize..][..columns.len()];
-    let sums = rows.flat_map(row).fold([count / 2; 3], |sums, pixel| {
-        [0, 1, 2].map(|channel| sums[channel] + u64::from(pixel[channel]))
-    });
-    sums.map(|sum| (sum / count) as u8)
+/// The mean colour of each span of columns in some rows of RGBA pixels.
+fn average(rows: &[u8], row_bytes: usize, spans: &[Range<usize>]) -> Vec<Color> {
+    // Adding whole rows first leaves most of the work to vector instructions.
+    let mut sums = vec![0_u32; row_bytes];
+    for row in rows.chunks(row_bytes) {
+        sums.iter_mut().zip(row).for_each(|(sum, &level)| *sum += u32::from(level));
+    }
+    let (columns, height) = (sums.as_chunks::<4>().0, rows.len() / row_bytes);
+    let mean = |span: &Range<usize>| {
+        let count = (span.len() * height).max(1) as u64;
+        let totals = columns[span.clone()].iter().fold([count / 2; 3], |totals, column| {
+            [0, 1, 2].map(|channel| totals[channel] + u64::from(column[channel]))
+        });
+        totals.map(|total| (total / count) as u8)
+    };
+    spans.iter().map(mean).collect()
 }
 
 /// Writes cells, leaving out the moves and colours that the terminal has already.
@@ -173,19 +183,28 @@ struct Pen {
 }
 
 impl Pen {
-    fn draw(&mut self, [column, row]: [u32; 2], cell: Cell) -> std::fmt::Result {
+    fn draw(&mut self, [column, row]: [u32; 2], cell: Cell) {
         if self.place.replace([column + 1, row]) != Some([column, row]) {
-            write!(self.text, "\x1b[{};{}H", row + 1, column + 1)?;
+            self.command("\x1b[", [row + 1, column + 1], 'H');
         }
-        let wanted = [(38, cell.foreground), (48, Some(cell.background))];
-        for (current, (code, wanted)) in self.colors.iter_mut().zip(wanted) {
-            if let Some(color @ [red, green, blue]) = wanted
-                && current.replace(color) != wanted
+        let wanted = [("\x1b[38;2;", cell.foreground), ("\x1b[48;2;", Some(cell.background))];
+        for (layer, (start, wanted)) in wanted.into_iter().enumerate() {
+            if let Some(color) = wanted
+                && self.colors[layer].replace(color) != wanted
             {
-                write!(self.text, "\x1b[{code};2;{red};{green};{blue}m")?;
+                self.command(start, color.map(u32::from), 'm');
             }
         }
-        self.text.write_char(cell.character)
+        self.text.push(cell.character);
+    }
+
+    /// A frame has tens of thousands of numbers, for which `write!` is several times too slow.
+    fn command<const N: usize>(&mut self, start: &str, numbers: [u32; N], end: char) {
+        self.text += start;
+        for (index, number) in numbers.into_iter().enumerate() {
+            self.text += itoa::Buffer::new().format(number);
+            self.text.push(if index + 1 < N { ';' } else { end });
+        }
     }
 }
 

@@ -144,6 +144,8 @@ impl Display for Window {
                 SdlEvent::KeyDown { scancode: Some(Scancode::F11), repeat: false, .. } => {
                     self.toggle_fullscreen();
                 }
+                // The graphics card has been reset, and its textures are lost.
+                SdlEvent::RenderDeviceReset { .. } => self.picture = None,
                 // SDL announces the pads that were there from the start in the same way.
                 SdlEvent::ControllerDeviceAdded { which, .. } => {
                     self.gamepads.extend(self.gamepad_system.iter().flat_map(|it| it.open(which)));
