@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Select, Simd, SimdBase, f32x16, i32x16, mask32x16, u32x16};
+use super::{Select, Simd, SimdBase, f32x16, i32x16, load_to_merge, mask32x16, u32x16};
 
 /// The lanes in a vector.
 pub(crate) const LANES: usize = 16;
@@ -29,7 +29,7 @@ macro_rules! stored_vector {
             /// Stores only some lanes.
             #[inline(always)]
             pub fn update<S: Simd>(&mut self, lanes: mask32x16<S>, vector: $vector<S>) {
-                self.store(lanes.select(vector, self.load(vector.simd)));
+                self.store(lanes.select(vector, load_to_merge(vector.simd, self)));
             }
         }
     };

@@ -84,6 +84,25 @@ pub(crate) fn scale<S: Simd>(value: i16x32<S>, fraction: i16x32<S>) -> i16x32<S>
     }
 }
 
+/// Loads a line that is about to be stored again with some lanes changed.
+#[inline(always)]
+pub(super) fn load_to_merge<S: Simd, V>(simd: S, line: &impl bytemuck::Pod) -> V
+where
+    V: Bytes<Bytes = fearless_simd::u8x64<S>>,
+{
+    match simd.level() {
+        // The compiler would turn a plain load, a blend and a store into a masked store, which AMD's
+        // processors before Zen 4 run as microcode, ten times slower.
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2(_) => {
+            let halves: &[__m256i; 2] = bytemuck::must_cast_ref(line);
+            // SAFETY: it reads through a reference.
+            vector(simd, each!(half in [0, 1] => unsafe { std::ptr::read_volatile(&halves[half]) }))
+        }
+        _ => V::from_bytes(fearless_simd::u8x64::load_array_ref(simd, bytemuck::must_cast_ref(line))),
+    }
+}
+
 /// Writes the kept lanes at word `at` of `lines`, and anything in the rest of a vector's length.
 #[inline(always)]
 pub(crate) fn store_kept<S: Simd>(
