@@ -22,6 +22,8 @@ use super::try_map;
 const FORMATS: &str =
     if cfg!(feature = "webp") { "PNG, JPEG, WebP, BMP or TGA" } else { "PNG, JPEG, BMP or TGA" };
 
+type Jpeg<'a> = JpegDecoder<ZCursor<&'a [u8]>>;
+
 /// An image, still encoded.
 pub(super) struct ImageFile<'a> {
     /// What an error calls it.
@@ -42,7 +44,7 @@ impl ImageFile<'_> {
     pub fn texels(&self) -> Result<u64> {
         let checked = || {
             let (width, height) = match self.format()? {
-                ImageFormat::Jpeg => jpeg_size(&mut self.jpeg())?,
+                ImageFormat::Jpeg => self.jpeg()?.1,
                 format => self.reader(format).into_dimensions().map_err(damaged)?,
             };
             let most = Texture::MAX_SIDE;
@@ -62,9 +64,8 @@ impl ImageFile<'_> {
     pub fn decode(&self, spare: Vec<u8>) -> Result<DynamicImage> {
         let decoded = || match self.format()? {
             ImageFormat::Jpeg => {
-                let mut decoder = self.jpeg();
-                let (width, height) = jpeg_size(&mut decoder)?;
-                let mut image = blank::<Rgb<u8>>((width, height), spare);
+                let (mut decoder, size) = self.jpeg()?;
+                let mut image = blank::<Rgb<u8>>(size, spare);
                 decoder.decode_into(&mut image).map_err(damaged)?;
                 Ok(image.into())
             }
@@ -90,11 +91,19 @@ impl ImageFile<'_> {
         reader
     }
 
-    /// The `image` crate runs this decoder leniently, and so paints over damage without a word.
-    fn jpeg(&self) -> JpegDecoder<ZCursor<&[u8]>> {
+    /// A decoder that has read the headers, and the size that they give.
+    ///
+    /// The `image` crate runs it leniently throughout, and so paints over damage without a word.
+    /// We do so only for the headers, between which editors leave bytes that cost no pixel.
+    fn jpeg(&self) -> Result<(Jpeg<'_>, (u32, u32))> {
         let side = u16::MAX.into();
         let options = DecoderOptions::default().set_max_width(side).set_max_height(side);
-        JpegDecoder::new_with_options(ZCursor::new(&*self.bytes), options.set_strict_mode(true))
+        let bytes = ZCursor::new(&*self.bytes);
+        let mut decoder = Jpeg::new_with_options(bytes, options.set_strict_mode(false));
+        decoder.decode_headers().map_err(damaged)?;
+        decoder.set_options(decoder.options().set_strict_mode(true));
+        let info = decoder.info().ok_or_else(|| damaged("it has no size"))?;
+        Ok((decoder, (info.width.into(), info.height.into())))
     }
 }
 
@@ -153,12 +162,6 @@ fn blank<P: Pixel<Subpixel = u8>>(
     spare.truncate(length);
     spare.fill(0);
     ImageBuffer::from_raw(width, height, spare).unwrap_or_else(|| ImageBuffer::new(width, height))
-}
-
-fn jpeg_size(decoder: &mut JpegDecoder<ZCursor<&[u8]>>) -> Result<(u32, u32)> {
-    decoder.decode_headers().map_err(damaged)?;
-    let info = decoder.info().ok_or_else(|| damaged("it has no size"))?;
-    Ok((info.width.into(), info.height.into()))
 }
 
 /// A decoder's error already quotes its cause, which the chain of causes would print again.

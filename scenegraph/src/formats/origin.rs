@@ -52,10 +52,14 @@ pub(super) fn choose(points: impl Iterator<Item = DVec3>) -> DVec3 {
     remote.map_or(DVec3::ZERO, |extent| extent.origin())
 }
 
-/// The warning that is due if some positions are not numbers, or were too large to round.
-pub(super) fn warn_of_lost(positions: &[[f32; 3]]) -> Option<String> {
+/// How many positions are not numbers, or were too large to round.
+pub(super) fn count_lost(positions: &[[f32; 3]]) -> usize {
     let is_lost = |point: &&[f32; 3]| !point.iter().all(|it| it.is_finite());
-    let lost = positions.par_iter().with_min_len(ITEMS_A_JOB).filter(is_lost).count();
+    positions.par_iter().with_min_len(ITEMS_A_JOB).filter(is_lost).count()
+}
+
+/// The warning that is due if there are any.
+pub(super) fn warn_of_lost(lost: usize) -> Option<String> {
     (lost > 0).then(|| {
         format!("what touches a vertex that is not finite is not drawn (vertices affected: {lost})")
     })

@@ -8,13 +8,18 @@ use rayon::prelude::*;
 use super::lists::ITEMS_A_JOB;
 
 /// Light grey once it is lit, yet dark enough to stand out from a pale page.
-const GREY: [f32; 4] = [0.38, 0.38, 0.38, 1.0];
+pub(super) const GREY: [f32; 4] = [0.38, 0.38, 0.38, 1.0];
+/// Thin lines and points that no light shades would be lost against that page in the same grey.
+const DARK_GREY: [f32; 4] = [0.08, 0.08, 0.08, 1.0];
+/// Stands for a vertex without a colour among others that have one, until they are [linearize]d.
+pub(super) const UNCOLORED: [f32; 4] = [0.0; 4];
 
 /// A slightly glossy surface, which shows its shape. It is grey unless something else colours it.
 ///
 /// It has two sides, because these formats promise neither closed surfaces nor a steady winding.
-pub(super) fn material(is_colored: bool) -> Material {
-    let color = if is_colored { [1.0; 4] } else { GREY };
+pub(super) fn material(is_colored: bool, is_lit: bool) -> Material {
+    let grey = if is_lit { GREY } else { DARK_GREY };
+    let color = if is_colored { [1.0; 4] } else { grey };
     Material { color, two_sided: true, roughness: 0.5, ..Material::default() }
 }
 
@@ -37,6 +42,9 @@ pub(super) fn linearize(colors: &mut [[f32; 4]]) {
     let is_bytes = colors.par_chunks(ITEMS_A_JOB).any(has_bytes);
     let scale = if is_bytes { 1.0 / 255.0 } else { 1.0 };
     colors.par_iter_mut().with_min_len(ITEMS_A_JOB).for_each(|color| {
-        *color = from_srgb([color[0] * scale, color[1] * scale, color[2] * scale]);
+        *color = match *color {
+            UNCOLORED => [1.0; 4],
+            [red, green, blue, _] => from_srgb([red * scale, green * scale, blue * scale]),
+        };
     });
 }

@@ -173,6 +173,13 @@ fn textures_are_shared_only_if_sampled_alike() {
 }
 
 #[test]
+fn a_vertex_that_is_not_finite_gets_a_warning() {
+    let mut file = Gltf::triangle();
+    file.attribute("POSITION", &[TRIANGLE[0], TRIANGLE[1], [f32::NAN; 3]], FLOAT, "VEC3");
+    assert_warned(file.load(), "not finite is not drawn (vertices affected: 1)");
+}
+
+#[test]
 fn each_omission_gets_its_own_warning() {
     let mut file = Gltf::textured("unread.png");
     let pair = file.accessor(&[0u8, 1], UNSIGNED_BYTE, "SCALAR");

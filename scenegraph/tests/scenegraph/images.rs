@@ -89,6 +89,15 @@ fn a_jpeg_may_have_bytes_after_its_end_but_no_pixels_missing() {
 }
 
 #[test]
+fn a_jpeg_may_have_bytes_between_its_headers() {
+    for jpeg in [&noise(), SAMPLES[2]] {
+        let tables = jpeg.windows(2).position(|marker| marker == [0xff, 0xdb]).unwrap();
+        let padded = [&jpeg[..tables], &[0; 9], &jpeg[tables..]].concat();
+        assert_eq!(decoded(&padded), decoded(jpeg));
+    }
+}
+
+#[test]
 fn damage_in_the_middle_of_a_jpeg_is_named() {
     let jpeg = noise();
     let (head, tail) = jpeg.split_at(jpeg.len() * 2 / 3);

@@ -114,6 +114,26 @@ fn vertex_colours_are_srgb_in_either_range() {
 }
 
 #[test]
+fn a_vertex_without_a_colour_is_white_in_either_range() {
+    for full in [1, 255] {
+        let found = geometry(&obj(&format!("v 0 0 0\nv 1 0 0 {full} 0 0\nv 0 1 0\nf 1 2 3")), 0);
+        let colors = corners(&found, found.colors.as_ref().unwrap());
+        assert_eq!(colors, [[1.0; 4], [1.0, 0.0, 0.0, 1.0], [1.0; 4]]);
+    }
+}
+
+#[test]
+fn a_line_that_is_no_statement_gets_a_warning() {
+    let with = |line| load("model.obj", format!("{VERTICES}f 1 2 3\n{line}\nf 1 2 3\n{line}"));
+    for line in ["f\u{a0}3\u{a0}2\u{a0}1", "\u{feff}v 1 1 1", "\0\0\0 2 1", "3 2 1", "v1.5 0 0"] {
+        assert_warned(with(line), "line 5 is not OBJ");
+    }
+    for line in ["#é", "vp 1", "shadow_obj a.obj", "curv2 1 2"] {
+        assert!(with(line).unwrap().warnings().is_empty(), "{line}");
+    }
+}
+
+#[test]
 fn lines_points_and_bare_vertices_are_kept() {
     let list = obj(&format!("{VERTICES}l 1 2 3\np 3 1"));
     assert_eq!(line_ends(&geometry(&list, 0)), [0, 1, 1, 2].map(|at| TRIANGLE[at]));
@@ -184,4 +204,11 @@ fn a_long_outline_is_drawn_unless_it_crosses_itself_all_over() {
 fn lines_stay_unlit_beside_faces_that_are_given_normals() {
     let list = drawn(load("model.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nl 1 2\n"));
     assert!(geometry(&list, 1).normals.is_none());
+}
+
+#[test]
+fn lines_and_points_that_no_light_shades_are_darker_than_faces() {
+    let list = obj(&format!("{VERTICES}f 1 2 3\nl 1 2\np 1"));
+    assert_eq!([0, 1, 2].map(|at| material(&list, at).color[0]), [0.38, 0.08, 0.08]);
+    assert_eq!(material(&obj(&format!("{VERTICES}vn 0 0 1\np 1//1")), 0).color[0], 0.38);
 }

@@ -122,6 +122,19 @@ fn each_fault_is_named() {
 }
 
 #[test]
+fn rows_that_a_binary_header_does_not_declare_get_a_warning() {
+    let file = binary("little", "\n");
+    let with = |tail: &[u8]| load("model.ply", [&file, tail].concat());
+    assert_warned(with(&file[file.len() - 13..]), "13 more bytes than its header declares");
+    assert!(with(b"\r\n\0").unwrap().warnings().is_empty());
+}
+
+#[test]
+fn a_cloud_without_colours_or_normals_is_dark() {
+    assert_eq!(material(&drawn(load("model.ply", text(VERTICES, ROWS))), 0).color[0], 0.08);
+}
+
+#[test]
 fn a_remote_model_keeps_its_detail() {
     let rows =
         "512345.001 5412345.002 300\n512345.003 5412345.002 300\n512345.001 5412345.004 300\n";

@@ -29,6 +29,8 @@ fn every_dialect_gives_the_same_two_sided_triangle() {
         TEXT.to_uppercase().replace('\n', "\r\n\t").into(),
         TEXT.replace('\n', "\r").replace("0 0 1", "-1.#IND nan 0").into(),
         TEXT.replace("loop\n", "loop ").into(),
+        TEXT.replace("part", &format!("{:\0<80}", "part")).into(),
+        format!("{TEXT}\x1a").replace("vertex", "        vertex").into(),
         utf16(TEXT),
     ]
     .iter()
@@ -81,6 +83,8 @@ fn each_fault_is_named() {
     }
     assert_warned(load("model.stl", &TEXT[..TEXT.find("endsolid").unwrap()]), "cut short");
     assert_warned(load("model.stl", binary(b"", 1, &[0; 2])), "says 1 triangles, and it holds 2");
+    let lost = TEXT.replace("1 0 0", "nan 0 0").repeat(2);
+    assert_warned(load("model.stl", lost), "not finite is not drawn (vertices affected: 2)");
 }
 
 #[test]

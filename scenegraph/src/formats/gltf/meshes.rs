@@ -13,7 +13,7 @@ use super::schema::{Document, Node};
 use super::warnings::Omissions;
 use super::{instances, materials};
 use crate::animation::Deformable;
-use crate::formats::{LoadOptions, limits, try_map};
+use crate::formats::{LoadOptions, limits, origin, try_map};
 use crate::model::{Content, PartList, Rig, Skin};
 
 /// How the nodes of a scene use one mesh.
@@ -116,11 +116,13 @@ impl<'a> Meshes<'a> {
             || materials::build(file, &primitives, options, warnings),
             || try_map(&jobs, build),
         );
-        let mut parts = meshes?.into_iter().zip(materials?);
+        let meshes = meshes?;
+        warnings.extend(origin::warn_of_lost(meshes.iter().map(|it| it.lost).sum()));
+        let mut parts = meshes.into_iter().zip(materials?);
         let built = |(&index, usage): (&usize, &Usage)| {
             let own = parts.by_ref().take(usage.primitives.len());
             let (shape, deformables): (Vec<_>, _) =
-                own.map(|((mesh, deformable), material)| ((mesh, material), deformable)).unzip();
+                own.map(|(built, material)| ((built.mesh, material), built.deformable)).unzip();
             let weights = usage.bending.is_morphed.then(|| &*file.document.meshes.0[index].weights);
             (index, Built { shape: shape.into(), deformables, weights })
         };

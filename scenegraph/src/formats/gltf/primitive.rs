@@ -14,7 +14,7 @@ use super::schema::{self, Document};
 use super::topology::Topology;
 use super::warnings::{Omission, Omissions};
 use crate::animation::{Deformable, Influences, MorphTarget};
-use crate::formats::LoadOptions;
+use crate::formats::{LoadOptions, origin};
 
 /// A primitive that can be drawn, of which no vertex has been read yet.
 pub struct Primitive<'a> {
@@ -36,6 +36,14 @@ pub struct Bending {
 pub struct Unpacked<'a> {
     pub corners: Vec<u32>,
     pub attributes: HashMap<&'a str, Accessor<'a>>,
+}
+
+pub struct BuiltPrimitive {
+    pub mesh: Arc<Mesh>,
+    /// What bends it, if anything does.
+    pub deformable: Option<Arc<Deformable>>,
+    /// How many of its vertices are not finite.
+    pub lost: usize,
 }
 
 impl<'a> Primitive<'a> {
@@ -79,13 +87,13 @@ impl<'a> Primitive<'a> {
         self.source.material
     }
 
-    /// Its mesh, with `shift` taken from every position; and what bends that, if anything does.
+    /// Its mesh, with `shift` taken from every position.
     pub fn build(
         &self,
         file: &Container,
         bending: Bending,
         shift: DVec3,
-    ) -> Result<(Arc<Mesh>, Option<Arc<Deformable>>)> {
+    ) -> Result<BuiltPrimitive> {
         let (mut geometry, vertices) = self.connect(file)?;
         let uvs = |set: Option<UvSet>| -> Result<_> {
             let Some(set) = set else { return Ok(None) };
@@ -108,14 +116,16 @@ impl<'a> Primitive<'a> {
         });
         let targets: Vec<_> = targets.collect::<Result<_>>()?;
         drop(vertices);
+        let lost = origin::count_lost(&geometry.positions);
         let materials = &file.document.materials.0;
         if influences.is_empty() && targets.is_empty() {
             let is_two_sided = self.material().is_some_and(|it| materials[it].double_sided);
             let mesh = if is_two_sided { Mesh::two_sided(geometry) } else { Mesh::new(geometry) };
-            return Ok((Arc::new(mesh?), None));
+            return Ok(BuiltPrimitive { mesh: Arc::new(mesh?), deformable: None, lost });
         }
         let deformable = Deformable::new(geometry, influences, targets)?;
-        Ok((Arc::clone(deformable.mesh()), Some(Arc::new(deformable))))
+        let mesh = Arc::clone(deformable.mesh());
+        Ok(BuiltPrimitive { mesh, deformable: Some(Arc::new(deformable)), lost })
     }
 
     /// Its triangles, lines or points, and the vertices that they index.

@@ -117,13 +117,14 @@ impl Definition {
         self.dissolve.or(opposite).unwrap_or(1.0).clamp(0.0, 1.0)
     }
 
+    /// What it does not say is taken from `plain`.
     pub fn material<'a>(
         &self,
+        plain: Material,
         maps: &Maps<'a>,
         textures: &Textures<&'a str>,
         has_vertex_colors: bool,
     ) -> Material {
-        let plain = plain::material(has_vertex_colors || maps.has_diffuse);
         // Beside a texture or vertex colours, a grey is an exporter's default; Maya's is black.
         let is_overruled = has_vertex_colors || self.diffuse_map.is_some();
         let is_grey = |&[red, green, blue]: &[f32; 3]| red == green && green == blue;

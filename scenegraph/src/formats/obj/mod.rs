@@ -20,7 +20,7 @@ use anyhow::Result;
 use super::files::Folder;
 use super::images::{self, ImageFile};
 use super::polygons::{self, Attributes, Batch, Corners, Kind, Part, Smoothing};
-use super::{LoadOptions, text, textures};
+use super::{LoadOptions, plain, text, textures};
 use crate::model::{Content, Model, Original};
 use libraries::Libraries;
 use materials::Maps;
@@ -73,6 +73,7 @@ struct Layout<'a> {
     parts: Numbering<PartKey>,
     batches: Vec<Batch>,
     has_free_forms: bool,
+    first_garbled: Option<&'a str>,
 }
 
 pub(super) fn load(folder: &Folder, options: LoadOptions) -> Result<Model> {
@@ -85,10 +86,13 @@ pub(super) fn load(folder: &Folder, options: LoadOptions) -> Result<Model> {
     let mut warnings = Vec::new();
     if layout.has_free_forms {
         warnings.push("free-form curves and surfaces are not drawn".to_owned());
+    } else if let Some(line) = layout.first_garbled {
+        let (place, line) = (text::place(&text, line), text::quote(line));
+        warnings.push(format!("{place} is not OBJ, and is left out with any like it: {line}"));
     }
     let libraries = Libraries::read(&layout.libraries, folder, &mut warnings)?;
-    let plain = Definition::default();
-    let find = |name: &&str| libraries.find(name, &mut warnings).unwrap_or(&plain);
+    let undefined = Definition::default();
+    let find = |name: &&str| libraries.find(name, &mut warnings).unwrap_or(&undefined);
     let definitions: Vec<_> = layout.materials.values.iter().map(find).collect();
     let images_of = |style: &Style| definitions[style.material].image_names(options);
     let is_unmapped = |style: &Style| !style.has_uvs && images_of(style).next().is_some();
@@ -104,7 +108,7 @@ pub(super) fn load(folder: &Folder, options: LoadOptions) -> Result<Model> {
     let maps: Vec<Maps> = styles.iter().map(maps_of).collect();
 
     // Scans carry the same colours in both their vertices and their texture.
-    let has_colors = !attributes.colors.is_empty();
+    let (has_colors, has_normals) = (!attributes.colors.is_empty(), !attributes.normals.is_empty());
     let shows_colors = |style: usize| has_colors && !maps[style].has_diffuse();
     let part = |&PartKey { style, .. }: &PartKey| Part {
         kind: styles[style].kind,
@@ -120,7 +124,14 @@ pub(super) fn load(folder: &Folder, options: LoadOptions) -> Result<Model> {
     warnings.extend(built.warning);
 
     let material = |(at, style): (usize, &Style)| {
-        Arc::new(definitions[style.material].material(&maps[at], &textures, shows_colors(at)))
+        let is_lit = style.kind == Kind::Faces || has_normals;
+        let plain = plain::material(shows_colors(at) || maps[at].has_diffuse(), is_lit);
+        Arc::new(definitions[style.material].material(
+            plain,
+            &maps[at],
+            &textures,
+            shows_colors(at),
+        ))
     };
     let materials: Vec<_> = styles.iter().enumerate().map(material).collect();
     let mut shapes = vec![Vec::new(); layout.nodes.values.len()];
@@ -163,6 +174,7 @@ impl<'a> Layout<'a> {
                 Statement::Libraries(names) => layout.libraries.push(names),
                 Statement::Smoothing(now) => smoothing = now,
                 Statement::FreeForm => layout.has_free_forms = true,
+                Statement::Garbled(line) => _ = layout.first_garbled.get_or_insert(line),
                 Statement::Elements(kind, corners, sizes) => {
                     let style = layout.styles.number(Style {
                         material: layout.materials.number(material),

@@ -11,9 +11,10 @@ use anyhow::{Context, Result, bail, ensure};
 use cerium_rendering::glam::DVec3;
 use rayon::prelude::*;
 
-use crate::formats::polygons::{Attributes, Corner, Corners, Kind, NONE, Smoothing, WHITE};
+use crate::formats::plain::{self, UNCOLORED};
+use crate::formats::polygons::{Attributes, Corner, Corners, Kind, NONE, Smoothing};
 use crate::formats::text::{self, quote};
-use crate::formats::{limits, plain, try_map};
+use crate::formats::{limits, try_map};
 
 /// What a file says besides its vertices.
 pub enum Statement<'a> {
@@ -25,6 +26,8 @@ pub enum Statement<'a> {
     /// A run of faces, lines or points, as a [`Batch`](crate::formats::polygons::Batch) holds them.
     Elements(Kind, Corners, Vec<u32>),
     FreeForm,
+    /// A line that is neither a comment nor any exporter's statement.
+    Garbled(&'a str),
 }
 
 /// How many positions, texture coordinates and normals there are: the order of a corner's indices.
@@ -67,7 +70,9 @@ fn join(pieces: Vec<Piece>) -> (Attributes, Vec<Statement>) {
     let (mut attributes, statements): (Vec<_>, Vec<_>) =
         pieces.into_iter().map(|piece| (piece.attributes, piece.statements)).unzip();
     if attributes.iter().any(|piece| !piece.colors.is_empty()) {
-        attributes.iter_mut().for_each(|piece| piece.colors.resize(piece.positions.len(), WHITE));
+        attributes
+            .iter_mut()
+            .for_each(|piece| piece.colors.resize(piece.positions.len(), UNCOLORED));
     }
     let mut attributes = Attributes::join(attributes);
     plain::linearize(&mut attributes.colors);
@@ -144,7 +149,9 @@ impl<'a> Piece<'a> {
             () if is("usemtl") => Statement::Material(rest),
             () if is("mtllib") => Statement::Libraries(rest),
             () if is("surf") || is("curv") => Statement::FreeForm,
-            () => return Ok(()),
+            () if keyword.starts_with('#') || is_word(keyword) => return Ok(()),
+            () if matches!(self.statements.last(), Some(Statement::Garbled(_))) => return Ok(()),
+            () => Statement::Garbled(line),
         };
         self.statements.push(statement);
         Ok(())
@@ -164,7 +171,7 @@ impl<'a> Piece<'a> {
                     (words.next(), words.next(), words.next())
                 {
                     let [red, green, blue] = text::numbers(&mut [red, green, blue].into_iter())?;
-                    colors.resize(positions.len() - 1, WHITE);
+                    colors.resize(positions.len() - 1, UNCOLORED);
                     colors.push([red as f32, green as f32, blue as f32, 1.0]);
                 }
             }
@@ -211,6 +218,11 @@ impl<'a> Piece<'a> {
         }
         Ok(())
     }
+}
+
+fn is_word(keyword: &str) -> bool {
+    keyword.starts_with(|it: char| it.is_ascii_alphabetic())
+        && keyword.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
 fn smoothing(word: &str) -> Smoothing {

@@ -25,7 +25,9 @@ use rows::Binary;
 use tables::Tables;
 
 pub(super) fn load(folder: &Folder, options: LoadOptions) -> Result<Model> {
-    let (header, Tables { attributes, mut faces, edges }) = parse(&folder.read_model()?)?;
+    let mut warnings = Vec::new();
+    let (header, tables) = parse(&folder.read_model()?, &mut warnings)?;
+    let Tables { attributes, mut faces, edges } = tables;
     let loose =
         |corners| vec![Batch { part: 0, smoothing: Smoothing::Flat, corners, sizes: Vec::new() }];
     // Only the textures that faces use become parts.
@@ -43,7 +45,8 @@ pub(super) fn load(folder: &Folder, options: LoadOptions) -> Result<Model> {
         (Kind::Points, loose(Corners::of_vertices(attributes.positions.len())), vec![None])
     };
 
-    let mut warnings = Vec::new();
+    let is_lit = kind == Kind::Faces || !attributes.normals.is_empty();
+
     let read = |name: &&str| ImageFile::read(folder, name);
     let files = images::fetch_all(names.iter().flatten().copied(), read, &mut warnings)?;
     let request = |name| {
@@ -68,7 +71,7 @@ pub(super) fn load(folder: &Folder, options: LoadOptions) -> Result<Model> {
 
     let materials = parts.iter().zip(requests).map(|(part, request)| {
         let texture = request.map(|request| Arc::clone(&textures[&request]));
-        let plain = plain::material(part.has_colors || texture.is_some());
+        let plain = plain::material(part.has_colors || texture.is_some(), is_lit);
         Arc::new(Material { texture, ..plain })
     });
     let shape = Some(built.meshes.into_iter().zip(materials).collect());
@@ -92,17 +95,27 @@ fn without_mark(file: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-fn parse(file: &[u8]) -> Result<(Header, Tables)> {
+fn parse(file: &[u8], warnings: &mut Vec<String>) -> Result<(Header, Tables)> {
     let file = without_mark(file);
     let header = Header::parse(&file)?;
     let rest = &file[header.length..];
     let tables = if header.format == Format::Text {
         read_text(&header, &text::decode(rest))?
     } else {
-        let is_big_endian = header.format == Format::BigEndian;
-        Tables::read(&header, &mut Binary { rest, is_big_endian })?
+        read_binary(&header, rest, warnings)?
     };
     Ok((header, tables))
+}
+
+fn read_binary(header: &Header, rest: &[u8], warnings: &mut Vec<String>) -> Result<Tables> {
+    let mut bytes = Binary { rest, is_big_endian: header.format == Format::BigEndian };
+    let tables = Tables::read(header, &mut bytes)?;
+    // Padding does no harm. Anything else may mean that the rows are more, or wider, than declared.
+    if bytes.rest.iter().any(|&byte| byte != 0 && !byte.is_ascii_whitespace()) {
+        let spare = bytes.rest.len();
+        warnings.push(format!("it holds {spare} more bytes than its header declares"));
+    }
+    Ok(tables)
 }
 
 fn read_text(header: &Header, text: &str) -> Result<Tables> {

@@ -8,7 +8,7 @@ use super::{Corner, Kind, Part};
 use crate::formats::lists::{self, ITEMS_A_JOB};
 
 /// The colour of a vertex that has none.
-pub const WHITE: [f32; 4] = [1.0; 4];
+const WHITE: [f32; 4] = [1.0; 4];
 
 /// There is a position for every corner: in 64 bits as it is read, and in 32 once it is rounded.
 #[derive(Default)]

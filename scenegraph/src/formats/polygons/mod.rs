@@ -18,8 +18,8 @@ use rayon::prelude::*;
 
 use super::lists::{self, Sharing};
 use super::{limits, origin};
+pub(super) use attributes::Attributes;
 use attributes::Rounded;
-pub(super) use attributes::{Attributes, WHITE};
 pub(super) use corners::{Corner, Corners, NONE};
 pub(super) use normals::Smoothing;
 
@@ -74,7 +74,7 @@ pub(super) fn build(
     let used = batches.iter().flat_map(|batch| batch.corners.positions());
     let origin = origin::choose(used.map(|&index| attributes.positions[index as usize]));
     let mut attributes = attributes.round(origin);
-    let warning = origin::warn_of_lost(&attributes.positions);
+    let warning = origin::warn_of_lost(origin::count_lost(&attributes.positions));
 
     let mut faces: Vec<_> = batches.iter_mut().filter(|batch| kind(batch) == Kind::Faces).collect();
     let cut = faces.par_iter_mut().map(|batch| triangulate::cut(batch, &attributes.positions));

@@ -37,7 +37,7 @@ pub fn read(text: &str, model: &mut Model) -> Result<Vec<Solid>> {
         solids.last_mut().expect("there is always one").1.push(patch);
     }
     let solid = |(name, patches): (&str, Vec<_>)| Solid {
-        name: name.into(),
+        name: name.trim_end_matches(['\0', ' ']).into(),
         geometry: patch::join(&patches, |vertex| position(vertex) - origin),
     };
     Ok(solids.into_par_iter().map(solid).collect())

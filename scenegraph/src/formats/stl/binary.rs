@@ -14,7 +14,7 @@ use crate::model::Model;
 /// Eighty bytes of anything, and the number of triangles.
 pub const HEADER_SIZE: usize = 84;
 /// A normal, three corners, and 16 extra bits that may hold a colour.
-pub const RECORD_SIZE: usize = 50;
+const RECORD_SIZE: usize = 50;
 const RECORDS_A_PATCH: usize = 4096;
 
 /// The bits of x and y, and those of z and of the triangle's extras.
@@ -81,7 +81,7 @@ fn colors(header: &[u8], patches: &[Patch<2>]) -> Option<Vec<[f32; 4]>> {
     let least = if whole.is_some() { 1 } else { FLAG };
     let is_colored = patches.par_iter().any(|it| it.vertices.iter().any(|it| extras(it) >= least));
     let (own, shifts) = if whole.is_some() { (0, [0, 5, 10]) } else { (FLAG, [10, 5, 0]) };
-    let usual = whole.map_or(plain::material(false).color, |rgb| {
+    let usual = whole.map_or(plain::GREY, |rgb| {
         plain::from_srgb([0, 1, 2].map(|channel| f32::from(rgb[channel]) / 255.0))
     });
     let color = |extra: u16| match extra & FLAG == own {
