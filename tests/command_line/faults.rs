@@ -186,6 +186,17 @@ fn a_cap_on_memory_ends_in_a_message() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_thread_that_cannot_start_gives_its_cause_once() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command(&[], "info square.gltf");
+    let vast_stack = (1u64 << 60).to_string();
+    let (status, message) = outcome(command.env("RUST_MIN_STACK", vast_stack).output().unwrap());
+    assert!(status == 1 && message.starts_with("cerium: cannot start the threads"), "{message}");
+    assert_eq!(message.matches("os error").count(), 1, "{message}");
+}
+
+#[test]
 #[cfg(unix)]
 #[allow(unsafe_code)]
 fn a_signal_in_mid_batch_leaves_only_whole_files() {

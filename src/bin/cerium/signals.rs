@@ -13,12 +13,11 @@ pub fn watch() -> Result<()> {
     use crate::{ending, messages};
 
     // What `nohup` or a shell has asked to be ignored stays so.
-    // SAFETY: ignoring a signal runs no code.
-    let ignore = |signal| unsafe { libc::signal(signal, SIG_IGN) };
-    let wanted = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| ignore(signal) != SIG_IGN);
+    let wanted = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
     let mut signals = signal_hook::iterator::Signals::new(wanted)?;
     // A write past `ulimit -f` is then an ordinary error.
-    ignore(SIGXFSZ);
+    // SAFETY: ignoring a signal runs no code.
+    unsafe { libc::signal(SIGXFSZ, SIG_IGN) };
     let wait = move || {
         if let Some(signal) = signals.forever().next() {
             ending::stop_writing();
@@ -29,6 +28,17 @@ pub fn watch() -> Result<()> {
     };
     std::thread::Builder::new().spawn(wait).context("cannot start a thread")?;
     Ok(())
+}
+
+/// It only asks, since a signal that came while its action was changed and put back would be lost.
+#[cfg(unix)]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and without a new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
 }
 
 #[cfg(not(unix))]

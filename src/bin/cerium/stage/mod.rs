@@ -3,7 +3,6 @@
 
 mod camera_options;
 mod choice;
-
 mod rig;
 mod timeline;
 
@@ -187,7 +186,6 @@ impl<'a> Stage<'a> {
         }
         let camera = self.rig.camera(&self.model.scene, number, view);
         let mut list = self.model.scene.draw_list(&crew.manager, camera)?;
-
         self.lighting.apply(&mut list);
         Ok(list)
     }

@@ -17,7 +17,6 @@ pub struct Exhibit {
     pub scene: SceneGraph,
     pub bounds: Bounds,
     pub lighting: Lighting,
-
     /// The seconds that each animation lasts.
     animations: Vec<f32>,
     playing: usize,

@@ -103,9 +103,7 @@ impl Game for Viewer<'_> {
         self.exhibit.scene.paused ^= input.pushed(PAUSE);
         self.exhibit.scene.look.wireframe ^= input.pushed(WIREFRAME);
         self.orbit.steer(&input, self.aspect_ratio);
-
         self.exhibit.show_help(self.shows_help);
-
         Ok(self.exhibit.scene.step(manager, input)?)
     }
 
