@@ -251,5 +251,5 @@ fn a_model_of_any_size_gives_the_same_picture_or_a_warning() {
         assert!(warning.is_empty() && levels.all(|(a, &b)| a.abs_diff(b) <= 2), "{warning}");
     }
     assert!(draw(-22).0.starts_with("cerium: warning: a.stl: it is too small for 32-bit floats"));
-    assert!(draw(20).0.starts_with("cerium: warning: a.stl: it is too large for 32-bit floats"));
+    assert!(draw(19).0.starts_with("cerium: warning: a.stl: it is too large for 32-bit floats"));
 }

@@ -26,8 +26,8 @@ use timeline::{TimeOptions, Timeline};
 
 /// Textures keep this many texels a side even for a thumbnail, or an atlas's swatches would bleed.
 const LEAST_TEXTURE_SIDE: u32 = 1024;
-/// The lengths whose squares fit in 32-bit floats.
-const DRAWN_SIZES: RangeInclusive<f32> = 1e-19..=1e19;
+/// The near distances whose squares fit in 32-bit floats, with room for the model's far side.
+const DRAWN_SIZES: RangeInclusive<f32> = 1e-19..=1e18;
 
 #[derive(Args)]
 pub struct StageOptions {
