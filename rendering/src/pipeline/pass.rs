@@ -218,9 +218,9 @@ impl<'a> Pass<'a> {
             bands,
             spans: Ea::new(spans),
         };
-        let (machine, coloring) =
-            ((settings.isa, settings.cached_tiles), destination.outputs().color);
-        let painter = Painter::new(spe, (list, view, lighting), machine, coloring)?;
+        let (Settings { isa, cached_tiles, .. }, coloring) =
+            (settings, destination.outputs().color);
+        let painter = Painter::new(spe, list, view, lighting, *isa, *cached_tiles, coloring)?;
         dispatch!(settings.isa, simd => if view.raster.multisampled {
             draw::run::<_, { SAMPLES.len() }>(simd, spe, input, painter, destination)
         } else {

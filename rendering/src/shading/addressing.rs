@@ -54,8 +54,7 @@ pub(super) fn address<S: Simd>(
         let place = places.of(index, fragment);
         let footprint = place.footprint.load(simd);
         let level = ((ideal_level(header, footprint) + choice as i32) >> 24).bitcast();
-        let [width, height, strides, first_texel] =
-            each!(table in [0, 1, 2, 3] => lookup_16(tables[table], level));
+        let [width, height, strides, first_texel] = lookup_16_low(tables, level);
         let [x, y]: [i32x16<S>; 2] = each!((axis, side) in [(0, width), (1, height)] => {
             let side: f32x16<S> = side.bitcast();
             // The frame adds one texel, and a texel's centre takes half off.

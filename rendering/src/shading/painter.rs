@@ -48,8 +48,11 @@ impl<'a> Painter<'a> {
     /// Unless it is `coloring`, it can only test alpha.
     pub fn new(
         spe: &'a Spe,
-        (list, view, lighting): (&'a DrawList, &'a View, &'a Lighting),
-        (isa, cached_tiles): (Isa, usize),
+        list: &'a DrawList,
+        view: &'a View,
+        lighting: &'a Lighting,
+        isa: Isa,
+        cached_tiles: usize,
         coloring: bool,
     ) -> TaskResult<Self> {
         let sources =

@@ -39,7 +39,32 @@ pub(crate) fn lookup_16<S: Simd>(table: &Words, index: u32x16<S>) -> u32x16<S> {
     }
 }
 
-/// `table[index % N]` in each lane.
+/// [`lookup_16`] in each of several tables, for indices that are nearly always below 8.
+#[inline(always)]
+pub(crate) fn lookup_16_low<S: Simd, const TABLES: usize>(
+    tables: [&Words; TABLES],
+    index: u32x16<S>,
+) -> [u32x16<S>; TABLES] {
+    let (simd, mut found) = (index.simd, [index; TABLES]);
+    #[cfg(target_arch = "x86_64")]
+    if matches!(simd.level(), Level::Avx2(_)) && (index & 8).simd_eq(0).all_true() {
+        for (found, &table) in found.iter_mut().zip(tables) {
+            let (index, [low, _]): ([__m256i; 2], [__m256i; 2]) =
+                (registers(index), must_cast(table));
+            // SAFETY: the level proves that the instruction exists.
+            *found = unsafe {
+                vector(simd, each!(half in [0, 1] => _mm256_permutevar8x32_epi32(low, index[half])))
+            };
+        }
+        return found;
+    }
+    for (found, table) in found.iter_mut().zip(tables) {
+        *found = lookup_16(table, index);
+    }
+    found
+}
+
+/// `table[index % N]` in each lane. Plain loads are no faster than these gathers, even on Zen 3.
 #[inline(always)]
 fn lookup<S: Simd, const N: usize>(table: &[u32; N], index: u32x16<S>) -> u32x16<S> {
     let (simd, index) = (index.simd, index & (N as u32 - 1));

@@ -37,7 +37,7 @@ pub(crate) use lanes::{
 };
 pub use level::SimdLevel;
 pub(crate) use level::{Isa, dispatch};
-pub(crate) use lookup::{lookup_16, lookup_64};
+pub(crate) use lookup::{lookup_16, lookup_16_low, lookup_64};
 pub(crate) use maths::*;
 pub(crate) use ops::*;
 pub(crate) use quads::load_quads;

@@ -84,6 +84,14 @@ pub(crate) fn scale<S: Simd>(value: i16x32<S>, fraction: i16x32<S>) -> i16x32<S>
     }
 }
 
+/// Reads a lane of a stored vector. Left to itself, the compiler would extract it from the register,
+/// which is far slower.
+#[inline(always)]
+pub(super) fn from_memory(lane: &u32) -> u32 {
+    // SAFETY: it reads through a reference.
+    unsafe { std::ptr::read_volatile(lane) }
+}
+
 /// Loads a line that is about to be stored again with some lanes changed.
 #[inline(always)]
 pub(super) fn load_to_merge<S: Simd, V>(simd: S, line: &impl bytemuck::Pod) -> V
@@ -99,7 +107,9 @@ where
             // SAFETY: it reads through a reference.
             vector(simd, each!(half in [0, 1] => unsafe { std::ptr::read_volatile(&halves[half]) }))
         }
-        _ => V::from_bytes(fearless_simd::u8x64::load_array_ref(simd, bytemuck::must_cast_ref(line))),
+        _ => {
+            V::from_bytes(fearless_simd::u8x64::load_array_ref(simd, bytemuck::must_cast_ref(line)))
+        }
     }
 }
 

@@ -32,11 +32,7 @@ pub(crate) fn load_quads<S: Simd, const ROWS: usize>(
             Level::Avx2(_) => each!(lane in [0, 4, 8, 12] => lane + group),
             _ => each!(lane in [0, 1, 2, 3] => 4 * group + lane),
         };
-        let starts = each!(i in [0, 1, 2, 3] => {
-            // SAFETY: it reads through a reference. A volatile read keeps the compiler from
-            // extracting the place from a vector, which is far slower.
-            unsafe { std::ptr::read_volatile(&places.0[lanes[i]]) }
-        });
+        let starts = each!(i in [0, 1, 2, 3] => from_memory(&places.0[lanes[i]]));
         for (index, row) in rows.iter_mut().enumerate() {
             let [a, b, c, d] = each!(i in [0, 1, 2, 3] => {
                 let start = starts[i] as usize + index * stride;

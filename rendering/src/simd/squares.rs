@@ -92,9 +92,8 @@ unsafe fn mix_avx2(texels: *const u32, corners: &[u32], weights: __m256i) -> [[_
         0, 4, 2, 6, 8, 12, 10, 14, 1, 5, 3, 7, 9, 13, 11, 15,
     ));
     let squares = each!(lane in [0, 1, 2, 3, 4, 5, 6, 7] => {
-        // SAFETY: the corner is read through a reference, and lies within `texels`. A volatile read
-        // keeps the compiler from extracting it from a vector, which is far slower.
-        unsafe { texels.add(std::ptr::read_volatile(&corners[lane]) as usize) }
+        // SAFETY: the corner lies within `texels`.
+        unsafe { texels.add(from_memory(&corners[lane]) as usize) }
     });
     each!(row in [0, ROW] => {
         let [first, second] = each!(lanes in [[0, 1, 4, 5], [2, 3, 6, 7]] => {

@@ -48,6 +48,8 @@ proptest! {
             let (lines, vector) = (table.map(Words), u32x16::load_array(simd, indices));
             let expected = |length| indices.map(|i| table.as_flattened()[i as usize % length]);
             assert_eq!(*lookup_16(&lines[0], vector), expected(16));
+            assert_eq!(*lookup_16_low([&lines[0]], vector)[0], expected(16));
+            assert_eq!(*lookup_16_low([&lines[1], &lines[0]], vector & 7)[1], expected(8));
             assert_eq!(*lookup_64(&lines, vector), expected(64));
         });
     }

@@ -152,13 +152,17 @@ pub(super) fn write_sample<S: Simd, const N: usize>(
 ) {
     let simd = depths[0].simd;
     let centre = places_in(simd, step);
-    let mut depth = varying.depth.load(simd);
-    let mut place = each!(axis in [0, 1] => detail.sample[axis].load(simd));
-    for sample in (0..N).rev() {
+    let (mut depth, mut offset) =
+        (depths[N - 1], each!(axis in [0, 1] => f32x16::splat(simd, SAMPLES[N - 1][axis])));
+    for sample in (0..N - 1).rev() {
         let lanes = samples[sample];
         depth = lanes.select(depths[sample], depth);
-        place = each!(i in [0, 1] => lanes.select(centre[i] + SAMPLES[sample][i], place[i]));
+        offset =
+            each!(i in [0, 1] => lanes.select(f32x16::splat(simd, SAMPLES[sample][i]), offset[i]));
     }
-    varying.depth.store(depth);
-    store_all(&mut detail.sample, place);
+    let lanes = any_sample(samples);
+    varying.depth.update(lanes, depth);
+    for axis in 0..2 {
+        detail.sample[axis].update(lanes, centre[axis] + offset[axis]);
+    }
 }
