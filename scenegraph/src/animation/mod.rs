@@ -23,6 +23,7 @@ pub(crate) use deform::{Deformable, Influences, MorphTarget};
 
 /// How an animation is played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Playback {
     /// To its end, where it stays.
     Once,
@@ -41,7 +42,7 @@ pub(crate) struct Puppet {
     bent: Vec<Bent>,
     /// The clips that it was last posed by.
     clips: Range<usize>,
-    /// How the first of those is being played.
+    /// How those are being played.
     playing: Option<Playhead>,
 }
 
@@ -64,9 +65,10 @@ impl Puppet {
         Sample::new(undone.chain(played).collect(), &model.originals)
     }
 
-    /// Has the first of its clips played on from `seconds`.
+    /// Has its clips played on from `seconds`.
     fn play_from(&mut self, playback: Playback, seconds: f32) {
-        let length = steps_in(self.library.model().clips[self.clips.start].seconds()).max(1);
+        let clips = &self.library.model().clips[self.clips.clone()];
+        let length = clips.iter().map(|clip| steps_in(clip.seconds())).fold(1, u32::max);
         self.playing = Some(Playhead { playback, steps: steps_in(seconds).min(length), length });
     }
 }
@@ -76,8 +78,19 @@ struct Playhead {
     playback: Playback,
     /// How far it has got.
     steps: u32,
-    /// The clip's, in steps.
+    /// The longest clip's, in steps.
     length: u32,
+}
+
+impl Playhead {
+    /// Moves on by a step. Returns the time to show, or `None` at the end of a single play.
+    fn advance(&mut self) -> Option<f32> {
+        if self.playback == Playback::Once && self.steps >= self.length - 1 {
+            return None;
+        }
+        self.steps = self.steps % self.length + 1;
+        Some(self.steps as f32 * STEP_SECONDS)
+    }
 }
 
 /// A puppet's key, some of its clips, and a time in them.
@@ -138,12 +151,10 @@ impl SceneGraph {
     pub(crate) fn advance_animations(&mut self, manager: &TaskManager) -> Result<()> {
         let mut moments = Vec::new();
         for (key, puppet) in &mut self.puppets {
-            if let Some(Playhead { playback, steps, length }) = &mut puppet.playing {
-                *steps = *steps % *length + 1;
-                let has_ended = steps == length && *playback == Playback::Once;
-                let seconds = if has_ended { f32::MAX } else { *steps as f32 * STEP_SECONDS };
-                moments.push((key, puppet.clips.clone(), seconds));
-                puppet.playing.take_if(|_| has_ended);
+            if let Some(playhead) = &mut puppet.playing {
+                let seconds = playhead.advance();
+                moments.push((key, puppet.clips.clone(), seconds.unwrap_or(f32::MAX)));
+                puppet.playing.take_if(|_| seconds.is_none());
             }
         }
         self.pose_puppets(manager, &moments)

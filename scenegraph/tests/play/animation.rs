@@ -134,6 +134,41 @@ fn a_model_that_is_playing_goes_on_from_a_pose() {
     assert_near(corners(&scene)[1], [3.0, 0.0, 1.0]);
 }
 
+#[test]
+fn an_animation_that_plays_once_ends_if_it_is_posed_past_its_end() {
+    let (mut scene, model) = spawn(&rigged());
+    scene.play(model, "weights", Playback::Once).unwrap();
+    scene.pose(&manager(1), 1, 9.0).unwrap();
+    play(&mut scene, 1);
+    snapshot(&mut scene, 1.0);
+    assert_near(corners(&scene)[1], [5.0, 0.0, 1.0]);
+    assert!(!scene.is_playing(model));
+}
+
+#[test]
+fn animations_that_are_posed_together_play_on_until_the_longest_ends() {
+    let mut file = rigged();
+    file.json["animations"][0]["samplers"][0]["input"] = json!(file.floats(&[[0.0], [0.5]]));
+    let (mut scene, model) = spawn(&file);
+    scene.play(model, "weights", Playback::Once).unwrap();
+    scene.pose_all(&manager(1), 2.0).unwrap();
+    play(&mut scene, 59);
+    assert!(scene.is_playing(model));
+    play(&mut scene, 1);
+    assert!(!scene.is_playing(model));
+}
+
+#[test]
+fn a_stopped_animation_stays_where_it_is() {
+    let (mut scene, model) = spawn(&rigged());
+    scene.play(model, "weights", Playback::Loop).unwrap();
+    play(&mut scene, 2 * 60);
+    scene.stop_playing(model).unwrap();
+    play(&mut scene, 30);
+    snapshot(&mut scene, 1.0);
+    assert_near(corners(&scene)[1], [3.0, 0.0, 1.0]);
+}
+
 /// Every vertex follows four joints, so turning just the first joint turns the whole sheet.
 #[test]
 fn a_mesh_that_takes_several_tasks_follows_its_joints() {
