@@ -84,6 +84,13 @@ impl Block {
         }
     }
 
+    /// Forgets a phase that failed, which may have been left in the middle of this block.
+    pub fn abandon(&mut self) {
+        self.hits.clear();
+        self.drafts.clear();
+        self.phases = self.lists.iter().fold(0, |phases, list| phases | list.phases());
+    }
+
     /// Puts the drafts in the places of their nodes.
     pub fn commit(&mut self, nodes: &mut [Node], pasts: &mut [Past], step: u64) {
         for (offset, mut draft) in self.drafts.drain(..) {

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::tick::Counts;
 use super::{Behavior, Tick};
 use crate::Node;
 use crate::graph::exclusive;
@@ -35,11 +36,10 @@ pub(crate) enum ListEdit {
 /// A behaviour on a node.
 pub(crate) struct Attached {
     behavior: Box<dyn Behavior>,
-    /// The scene's count of steps when it started.
-    start: Option<u32>,
+    /// When it started.
+    start: Option<Counts>,
     /// The phases that it takes part in. It leaves each whose hook turns out to be the default.
     phases: u8,
-
     is_action: bool,
 }
 

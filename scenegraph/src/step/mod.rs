@@ -91,7 +91,8 @@ impl SceneGraph {
 
     /// Plays one step: the step hooks, animations, moves and actions, collisions, and late updates.
     ///
-    /// It fails if a hook or a command does, or if a behaviour panics.
+    /// It fails if a hook or a command does, or if a behaviour panics. The rest of that step is then
+    /// dropped, and the scene can still be stepped.
     pub fn step(&mut self, manager: &TaskManager, input: Input) -> Result<()> {
         self.input = input;
         self.note_first_bounds();
@@ -167,6 +168,9 @@ impl SceneGraph {
         }
         let mut blocks = mem::take(&mut exclusive(&mut self.behaviors).blocks);
         let outcome = self.run_blocks(manager, &mut blocks, phase);
+        if outcome.is_err() {
+            blocks.iter_mut().for_each(Block::abandon);
+        }
         let commands = blocks.iter_mut().flat_map(|block| block.commands.drain(..)).collect();
         exclusive(&mut self.behaviors).blocks = blocks;
         outcome?;

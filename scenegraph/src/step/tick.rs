@@ -15,6 +15,10 @@ pub(super) enum Command {
     Remove(NodeId),
 }
 
+/// The low bits of the scene's count of steps: without the paused ones, and with them. A behaviour
+/// keeps both, since its node may start or stop ignoring pauses.
+pub(super) type Counts = [u32; 2];
+
 /// One step, as a behaviour sees it.
 ///
 /// The methods that change the scene are *commands*. They take effect once every node's hook of
@@ -24,7 +28,7 @@ pub struct Tick<'a> {
     pub id: NodeId,
     /// How long the step is: always a sixtieth of a second.
     pub seconds: f32,
-    /// The seconds since the behaviour started.
+    /// The seconds since the behaviour started. Pauses count only if its node ignores them.
     pub age: f32,
     /// What the player does in this step.
     pub input: &'a Input,
@@ -34,11 +38,11 @@ pub struct Tick<'a> {
     pub random: Random,
 
     pub(super) phase: Phase,
-    /// The low bits of the count of the steps that the node has been able to act in.
-    pub(super) now: u32,
+    pub(super) now: Counts,
     pub(super) has_declined: bool,
     pub(super) has_finished: bool,
     pub(super) is_leaving: bool,
+    ignores_pause: bool,
     steps: u32,
     number: u32,
     /// Each with the number of the node that gave it.
@@ -140,20 +144,22 @@ impl<'a> Tick<'a> {
             scene,
             random: scene.random.branch(moment).branch(node.number.into()),
             phase,
-            now: if node.ignores_pause { scene.history.step() } else { scene.steps() } as u32,
+            now: [scene.steps() as u32, scene.history.step() as u32],
             has_declined: false,
             has_finished: false,
             is_leaving: false,
+            ignores_pause: node.ignores_pause,
             steps: 0,
             number: node.number,
             commands,
         }
     }
 
-    /// Turns to the behaviour that started at the count `start`.
+    /// Turns to the behaviour that started at `start`.
     #[inline]
-    pub(super) fn begin_behavior(&mut self, start: u32) {
-        self.steps = self.now.wrapping_sub(start);
+    pub(super) fn begin_behavior(&mut self, start: Counts) {
+        let count = usize::from(self.ignores_pause);
+        self.steps = self.now[count].wrapping_sub(start[count]);
         self.age = self.steps as f32 * STEP_SECONDS;
         (self.has_declined, self.has_finished) = (false, false);
     }

@@ -217,6 +217,39 @@ fn a_panic_or_a_failed_command_ends_the_step_with_its_message() {
 }
 
 #[test]
+fn a_step_that_panics_loses_no_behavior_and_leaves_no_move_for_later() {
+    let mut scene = SceneGraph::new();
+    let bystander = scene.add_empty();
+    scene[bystander].on_late_update(|node, _| node.translate(Vec3::X));
+    // Enough nodes for the last two to be another task's.
+    let [faulty, follower] = *[(); 300].map(|()| scene.add_empty()).last_chunk().unwrap();
+    scene[faulty].on_late_update(|_, tick| assert_ne!(tick.scene.steps(), 1));
+    scene[follower].on_move(|node, _| node.translate(Vec3::Y));
+    assert!(scene.step(&manager(1), Input::default()).is_err());
+
+    scene[bystander].place(Vec3::Z);
+    play(&mut scene, 1);
+    assert_eq!(scene[bystander].position(), Vec3::X + Vec3::Z);
+    assert_eq!(scene[follower].position(), 2.0 * Vec3::Y);
+}
+
+#[test]
+fn a_pause_before_a_behavior_started_never_counts_in_its_age() {
+    for ignores_pause in [false, true] {
+        let mut scene = SceneGraph::new();
+        scene.paused = true;
+        play(&mut scene, 100);
+        scene.paused = false;
+        let node = scene.add_empty();
+        scene[node].on_move(|node, tick| _ = node.set_data(tick.age)).ignores_pause = ignores_pause;
+        play(&mut scene, 30);
+        scene[node].ignores_pause = !ignores_pause;
+        play(&mut scene, 31);
+        assert_eq!(scene[node].data(), Some(&1.0_f32));
+    }
+}
+
+#[test]
 fn random_numbers_are_splitmix64s() {
     let mut random = Random::new(0);
     assert_eq!([random.bits(), random.bits()], [0xe220_a839_7b1d_cdaf, 0x6e78_9e6a_a1b9_65f4]);
