@@ -8,7 +8,7 @@ use cerium_rendering::glam::{Affine3A, BVec3, EulerRot, Quat, Vec2, Vec3, Vec3Sw
 use cerium_rendering::{Bounds, Camera, Mesh, Projection};
 use rayon::prelude::*;
 
-use crate::shape::{Shapes, bounds_of};
+use crate::shape::Shapes;
 use crate::snapshot::instances;
 use crate::tree::{Slot, WORLD};
 use crate::walk::{Placed, Visitor};
@@ -205,7 +205,7 @@ fn reach_of(
 
 /// The box around the meshes' own boxes.
 pub(crate) fn rough_bounds(meshes: &[PlacedMesh]) -> Option<Bounds> {
-    bounds_of(meshes.iter().flat_map(|(mesh, world)| {
+    Bounds::around_finite(meshes.iter().flat_map(|(mesh, world)| {
         corners(mesh.bounds()).map(|corner| world.transform_point3(corner))
     }))
 }

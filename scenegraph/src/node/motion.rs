@@ -87,6 +87,9 @@ impl Node {
     }
 
     /// Sizes it to `scale`, and keeps its rotation.
+    ///
+    /// To mirror it, make only x negative. A transform cannot tell a negative y or z from that and
+    /// a half turn, so setting one again would turn the node.
     pub fn set_scale(&mut self, scale: Vec3) {
         self.transform.matrix3 = Mat3A::from_quat(self.rotation()) * Mat3A::from_diagonal(scale);
     }

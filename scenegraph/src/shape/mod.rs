@@ -4,7 +4,7 @@ mod table;
 
 use std::sync::Arc;
 
-use cerium_rendering::glam::{Vec2, Vec3};
+use cerium_rendering::glam::Vec2;
 use cerium_rendering::{Bounds, Geometry, Material, Mesh, Texture};
 
 use crate::model::PartList;
@@ -57,7 +57,7 @@ impl Shape {
     pub fn bounds(&self) -> Bounds {
         let corners =
             self.parts.iter().flat_map(|(mesh, _)| [mesh.bounds().min, mesh.bounds().max]);
-        bounds_of(corners).unwrap_or_default()
+        Bounds::around_finite(corners).unwrap_or_default()
     }
 
     pub(crate) fn of(parts: PartList) -> Self {
@@ -69,12 +69,6 @@ impl FromIterator<(Arc<Mesh>, Arc<Material>)> for Shape {
     fn from_iter<I: IntoIterator<Item = (Arc<Mesh>, Arc<Material>)>>(parts: I) -> Self {
         Self::of(parts.into_iter().collect())
     }
-}
-
-/// The box around those of `points` that are finite.
-pub(crate) fn bounds_of(points: impl Iterator<Item = Vec3>) -> Option<Bounds> {
-    let boxes = points.filter(|point| point.is_finite()).map(|at| Bounds { min: at, max: at });
-    boxes.reduce(|a, b| Bounds { min: a.min.min(b.min), max: a.max.max(b.max) })
 }
 
 /// A rectangle at z = 0, from the top left and bottom right of its positions and of its texture.
