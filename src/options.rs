@@ -34,7 +34,8 @@ impl Default for Machine {
 }
 
 impl Machine {
-    /// Starts the workers, and a renderer on them.
+    /// Starts the workers, and a renderer on them. It is for the `cerium` command.
+    #[doc(hidden)]
     pub fn start(&self, workers: usize) -> Result<(Rc<TaskManager>, Renderer)> {
         self.start_with(workers, rendering::RendererOptions::default())
     }
@@ -57,7 +58,8 @@ impl Machine {
     }
 }
 
-/// Parses the value of `--workers`.
+/// Parses the value of `--workers`. It is public for the `cerium` command.
+#[doc(hidden)]
 pub fn worker_count(text: &str) -> Result<usize> {
     let count = text.trim().parse().ok().filter(|count| (1..=MAX_WORKERS).contains(count));
     count.ok_or_else(|| Error::Option(format!("expected a count from 1 to {MAX_WORKERS}")))

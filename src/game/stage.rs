@@ -9,7 +9,7 @@ use crate::Result;
 use crate::display::{DEFAULT_SIZE, signals};
 use crate::input::{Control, Event};
 use crate::options::Size;
-use crate::rendering::{DrawList, Renderer};
+use crate::rendering::{DrawList, Renderer, RendererOptions};
 use crate::scenegraph::{Label, View};
 use crate::taskmanager::{Config, TaskManager};
 
@@ -29,7 +29,7 @@ impl<'a> Stage<'a> {
     pub fn new(game: &'a mut dyn Game, options: &GameOptions) -> Result<Self> {
         let player = Player::new(game, options)?;
         let workers = options.workers.unwrap_or_else(|| Config::default().workers);
-        let even = crate::rendering::RendererOptions { even_pace: true, ..Default::default() };
+        let even = RendererOptions { even_pace: true, ..Default::default() };
         let (manager, renderer) = options.machine.start_with(workers, even)?;
         game.start(&manager)?;
         let (overlay, frame_times) = (Overlay::new(options.stats, &manager), FrameTimes::default());

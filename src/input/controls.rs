@@ -7,6 +7,7 @@ use crate::Error;
 
 /// Something that the player presses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Source {
     /// A key on the keyboard.
     Key(Key),
