@@ -140,6 +140,14 @@ fn bad_files_are_refused_before_the_first_step() {
         ),
         (GameOptions { trace: path("src"), ..small(1) }, "src: it is not an ordinary file"),
         (GameOptions { replay: path("Cargo.toml"), ..small(1) }, "Cargo.toml: a replay is"),
+        (
+            GameOptions { replay: path("Cargo.toml"), record: path("./Cargo.toml"), ..small(1) },
+            "--replay and --record both name ./Cargo.toml",
+        ),
+        (
+            GameOptions { record: path("nowhere/run"), trace: path("./nowhere/run"), ..small(1) },
+            "--record and --trace both name",
+        ),
     ] {
         let mut game = Walker::new(None);
         let error = cerium::play(&mut game, &options).unwrap_err().to_string();

@@ -1,6 +1,6 @@
 //! The files that a run leaves behind.
 
-use std::path::Path;
+use std::path::{Path, PathBuf, absolute};
 
 use super::{GameOptions, Outcome};
 use crate::output::{OutputFile, encode_png};
@@ -21,6 +21,7 @@ impl Reports {
             let path = path.display();
             return Err(Error::Option(format!("--screenshot {path}: the name must end in .png")));
         }
+        check_apart(options)?;
         let file = |path: &Option<_>| path.as_ref().map(OutputFile::new).transpose();
         Ok(Self { screenshot: file(&options.screenshot)?, trace: file(&options.trace)? })
     }
@@ -36,4 +37,23 @@ impl Reports {
         }
         Ok(())
     }
+}
+
+/// A file that two options name would lose what one of them put there.
+fn check_apart(options: &GameOptions) -> Result<()> {
+    let GameOptions { replay, record, screenshot, trace, .. } = options;
+    let mut taken: Vec<(&str, PathBuf)> = Vec::new();
+    for (option, path) in
+        [("replay", replay), ("record", record), ("screenshot", screenshot), ("trace", trace)]
+    {
+        let Some(path) = path else { continue };
+        let place =
+            path.canonicalize().or_else(|_| absolute(path)).unwrap_or_else(|_| path.clone());
+        if let Some((other, _)) = taken.iter().find(|(_, earlier)| *earlier == place) {
+            let path = path.display();
+            return Err(Error::Option(format!("--{other} and --{option} both name {path}")));
+        }
+        taken.push((option, place));
+    }
+    Ok(())
 }
