@@ -37,11 +37,13 @@ class Part:
 
 
 def parts(
-    mesh: Any, matrix: Any, material_of: Callable[[int], Material], warn: Warn
+    mesh: Any, matrix: Any, slot_count: int, material_of: Callable[[int], Material], warn: Warn
 ) -> Iterator[Part]:
     corners = _read(mesh.loop_triangles, "loops", 3, np.int32)
     slots = _read(mesh.loop_triangle_polygons, "value", 1, np.int32)[:, 0]
     slots = _read(mesh.polygons, "material_index", 1, np.int32)[slots, 0]
+    # Geometry nodes can set any index.
+    slots = slots.clip(0, max(slot_count - 1, 0))
     vertex_of = _read(mesh.loops, "vertex_index", 1, np.int32)[:, 0]
     if _has_loose_parts(mesh, vertex_of):
         warn("its loose edges and points are left out")

@@ -53,15 +53,17 @@ class _Writer:
 
     def parts(self, surface: scene.Surface, body: Any, mesh: Any | None) -> None:
         def material_in(slot: int) -> tuple[str | None, Material]:
-            slots = body.material_slots
-            material = slots[min(slot, len(slots) - 1)].material if slots else None
+            material = slots[slot].material if slots else None
             return (
                 self.material(material.original) if material else (None, Material(color_layer=""))
             )
 
         if mesh is None:
             return
-        for part in meshes.parts(mesh, surface.matrix, lambda it: material_in(it)[1], surface.warn):
+        slots = body.material_slots
+        for part in meshes.parts(
+            mesh, surface.matrix, len(slots), lambda it: material_in(it)[1], surface.warn
+        ):
             size = str(len(part.tables["coordinate"].rows))
             attributes = _attributes(material=material_in(part.slot)[0], size=size)
             self.file.write(f"    <part{attributes}>\n")

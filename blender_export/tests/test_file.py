@@ -85,6 +85,17 @@ def test_emission_added_to_transparency_is_additive_even_in_a_group(tmp_path: Pa
     ]
 
 
+def test_a_material_index_without_a_slot_takes_the_nearest(tmp_path: Path) -> None:
+    first, last = Nodes().material, Nodes().material
+    mesh = add("cube", first).data
+    mesh.materials.append(last)
+    indices = mesh.attributes.new("material_index", "INT", "FACE")
+    indices.data.foreach_set("value", [-5, -1, 0, 1, 2, 70000])
+    parts = exported(tmp_path)[0].iter("part")
+    found = [(it.get("material"), len(it.findtext("index").split())) for it in parts]
+    assert found == [(first.name, 18), (last.name, 18)]
+
+
 def test_a_text_is_exported_once(tmp_path: Path) -> None:
     bpy.ops.object.text_add()
     assert len(list(exported(tmp_path)[0].iter("part"))) == 1
