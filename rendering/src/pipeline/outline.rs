@@ -48,15 +48,18 @@ pub(super) struct Point<S: Simd> {
     pub y: f32x16<S>,
 }
 
+/// The top corner, the middle one, the bottom one, and the *shoulder*, from which the long edge
+/// runs to the bottom. That is the top again, except in a square, where it is the fourth corner.
+pub(super) type Corners<S> = [Point<S>; 4];
+
 impl<S: Simd> Point<S> {
-    /// Triangles' corners, from the top down.
     #[inline(always)]
-    pub fn sorted(x: Triple<S>, y: Triple<S>) -> [Self; 3] {
+    pub fn sorted(x: Triple<S>, y: Triple<S>, squares: mask32x16<S>) -> Corners<S> {
         let [a, b, c] = each!(corner in [0, 1, 2] => Self { x: x[corner], y: y[corner] });
         let (a, b) = a.sort(b);
         let (b, bottom) = b.sort(c);
         let (top, middle) = a.sort(b);
-        [top, middle, bottom]
+        [top, middle, bottom, Self { x: squares.select(bottom.x, top.x), ..top }]
     }
 
     #[inline(always)]
@@ -125,7 +128,7 @@ impl<S: Simd> Span<S> {
 
 /// A triangle in each lane, as one band sees it.
 pub(super) struct Outline<S: Simd> {
-    /// From the top corner to the bottom one, from the top to the middle, and from there down.
+    /// From the shoulder to the bottom corner, from the top to the middle, and from there down.
     edges: [Edge<S>; 3],
     /// The scans above each corner.
     corners: [Pairs<S>; 3],
@@ -133,15 +136,11 @@ pub(super) struct Outline<S: Simd> {
 }
 
 impl<S: Simd> Outline<S> {
-    /// The corners are [sorted](Point::sorted), and a pixel has `N` samples.
+    /// A pixel has `N` samples.
     #[inline(always)]
-    pub fn new<const N: usize>(
-        corners: [Point<S>; 3],
-        top_row: f32x16<S>,
-        columns: Columns,
-    ) -> Self {
+    pub fn new<const N: usize>(corners: Corners<S>, top_row: f32x16<S>, columns: Columns) -> Self {
         Self {
-            edges: each!((from, to) in [(0, 2), (0, 1), (1, 2)] => {
+            edges: each!((from, to) in [(3, 2), (0, 1), (1, 2)] => {
                 Edge::new(corners[from], corners[to], top_row, columns)
             }),
             corners: each!(corner in [0, 1, 2] => {

@@ -35,11 +35,15 @@ pub(crate) struct PolygonPack {
     pub rows: Rows,
     pub vertex_lines: u8,
     pub triangle_count: u8,
-    pub two_sided: u8,
-    pub mirrored: u8,
+    /// [`Self::SQUARES`], [`Self::TWO_SIDED`] and [`Self::MIRRORED`].
+    pub flags: u16,
 }
 
 impl PolygonPack {
+    /// Each triangle is the lower left half of a point's square, and stands for all of it.
+    pub const SQUARES: u16 = 1;
+    pub const TWO_SIDED: u16 = 2;
+    pub const MIRRORED: u16 = 4;
     pub const MAX_LINES: usize = 3 * (Cluster::MAX_VERTICES + Cluster::MAX_TRIANGLES) / LANES;
 
     #[inline]

@@ -71,7 +71,8 @@ pub(crate) struct Spans {
 
 /// Row `r` covers `length[r]` columns from `left[r]`, counted from the triangle's first step.
 ///
-/// When multisampling, the same words hold each corner's x and y instead, from the top down.
+/// When multisampling, the same words hold the x and y of its [`Corners`](super::outline::Corners)
+/// instead.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub(crate) struct Shape {

@@ -203,7 +203,7 @@ fn with_lines_and_points() {
 fn as_a_multisampled_wireframe() {
     let (shading, antialiasing) = (Shading::Pbr, Antialiasing::Msaa4);
     let look = Look { wireframe: true, shading, antialiasing, ..Look::default() };
-    assert_drawn_as(&DrawList { look, ..stroked() }, 0xbe5c_4cd4_db49_1952);
+    assert_drawn_as(&DrawList { look, ..stroked() }, 0x8c67_7fba_f4f2_22c7);
 }
 
 #[test]

@@ -69,6 +69,20 @@ proptest! {
         let frame = draw(&list_of(pixel_camera(SIZE), [(points(places.clone()), Material::default())]), SIZE);
         assert_covers(&frame, |at| places.iter().map(|&it| 1.5 - (flatten(it) - at).abs().max_element()).fold(-1.0, f32::max));
     }
+
+    #[test]
+    fn a_point_covers_the_samples_that_two_triangles_would(count in 1..300usize, seed: u64) {
+        let places = scattered(&mut Random(seed), count);
+        let places: Vec<_> = places.iter().map(|it| it.map(|it| (it * 16.0).round() / 16.0)).collect();
+        let square = |&[x, y, z]: &[f32; 3]| rectangle([x - 1.5, y - 1.5], [x + 1.5, y + 1.5], z);
+        let [drawn, expected] = [vec![points(places.clone())], places.iter().map(square).collect()].map(|parts| {
+            let material = Material { two_sided: true, ..flat(WHITE) };
+            let mut list = list_of(pixel_camera(SIZE), parts.into_iter().map(|it| (it, material.clone())));
+            list.look.antialiasing = Antialiasing::Msaa4;
+            colors(&draw(&list, SIZE)).to_vec()
+        });
+        assert!(drawn == expected);
+    }
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub(super) fn make<S: Simd>(
 ) {
     let words = pack.shapes(simd);
     let corners =
-        each!(x in [0, 2, 4] => Point { x: words[x].bitcast(), y: words[x + 1].bitcast() });
+        each!(x in [0, 2, 4, 6] => Point { x: words[x].bitcast(), y: words[x + 1].bitcast() });
     let top_row = f32x16::splat(simd, origin[1] as f32);
     let outlines = Outline::new::<{ SAMPLES.len() }>(corners, top_row, columns);
 

@@ -66,8 +66,8 @@ impl<'a> Packer<'a> {
                 corners,
             );
             writer.pack.first_vertex = cluster.first_vertex + (first_line * LANES) as u32;
-            let triangles: [&[Words]; 2] =
-                [&strokes::TRIANGLES, &strokes::triangle_orders(sources.load(simd))];
+            let mut orders = Default::default();
+            let triangles = pen.triangles(sources.load(simd), &mut orders);
             let (count, _) = select(
                 simd,
                 selection,

@@ -67,11 +67,12 @@ pub(super) fn select<S: Simd>(
     first_order: u32,
 ) -> (usize, bool) {
     // With y down, a front face has a negative area unless it is mirrored.
-    let facing = match (pack.two_sided, pack.mirrored) {
-        (0, 0) => -1.0,
-        (0, _) => 1.0,
+    let facing = match pack.flags {
+        0 => -1.0,
+        PolygonPack::MIRRORED => 1.0,
         _ => 0.0,
     };
+    let may_miss = !view.raster.multisampled && pack.flags & PolygonPack::SQUARES == 0;
     let (mut count, mut any_clipped) = (0, 0);
     for (corners, sources) in triangles[0].iter().zip(triangles[1]) {
         let corners = corners.load(simd);
@@ -88,7 +89,7 @@ pub(super) fn select<S: Simd>(
         }
         let tiny = seen & (right - left).max(bottom - top).simd_le(2.0);
         let mut kept = seen | clipped;
-        if tiny.any_true() && !view.raster.multisampled {
+        if tiny.any_true() && may_miss {
             kept = kept & !(tiny & misses_centres(x, y, [left, top], area)) | clipped;
         }
         let rows = (top.to_int::<i32x16<S>>() | bottom.to_int::<i32x16<S>>() << 16).bitcast();

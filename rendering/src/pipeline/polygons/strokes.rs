@@ -1,5 +1,5 @@
-//! Lines and points: each becomes a rectangle on screen, 16 at a time, and then two triangles like
-//! any others.
+//! Lines and points: each becomes a rectangle on screen, 16 at a time. A line's is then two triangles
+//! like any others, and a point's is one that stands for all of it.
 //!
 //! A line's rectangle stops at its ends. Reaching past them would fill the notch where two lines
 //! meet, but its attributes there would be extrapolated, wildly so if it is short.
@@ -29,7 +29,7 @@ pub(super) const CORNER_LINES: usize = 4;
 /// The two triangles of each rectangle in turn. Corners lie in the order: first end, second end,
 /// then the same on the other side. So each triangle begins and ends at one end, which is how
 /// DrawSpan knows that it is part of a stroke.
-pub(super) const TRIANGLES: [Words; 2] = {
+const TRIANGLES: [Words; 2] = {
     let (mut triangles, mut index) = ([Words([0; LANES]); 2], 0);
     while index < 2 * LANES {
         let (stroke, line) = (index as u8 / 2, LANES as u8);
@@ -39,6 +39,16 @@ pub(super) const TRIANGLES: [Words; 2] = {
         index += 1;
     }
     triangles
+};
+
+/// The first triangle of each rectangle.
+const HALVES: Words = {
+    let (mut halves, mut lane) = (Words([0; LANES]), 0);
+    while lane < LANES {
+        halves.0[lane] = TRIANGLES[2 * lane / LANES].0[2 * lane % LANES];
+        lane += 1;
+    }
+    halves
 };
 
 /// How one object's strokes are drawn.
@@ -71,6 +81,20 @@ impl Pen {
         };
         let scale = (raster.frame[1] as f32 / REFERENCE_ROWS).max(1.0) * raster.factor as f32;
         Some(Self { primitive, half_width: width * scale / 2.0 })
+    }
+
+    /// The triangles of a group's rectangles and their places in draw order, given each stroke's
+    /// index in its mesh.
+    #[inline(always)]
+    pub fn triangles<S: Simd>(self, sources: u32x16<S>, orders: &mut [Words; 2]) -> [&[Words]; 2] {
+        let first = sources << 1;
+        if self.primitive == Primitive::Point {
+            orders[0].store(first);
+            return [&[HALVES], &orders[..1]];
+        }
+        orders[0].store(first.zip_low(first + 1));
+        orders[1].store(first.zip_high(first + 1));
+        [&TRIANGLES, orders]
     }
 
     /// Writes the x, y and depth of the corners of a group's rectangles.
@@ -125,15 +149,6 @@ impl Pen {
             }
         }
     }
-}
-
-/// The place in draw order of each of [`TRIANGLES`], from each stroke's index in its mesh.
-#[inline(always)]
-pub(super) fn triangle_orders<S: Simd>(sources: u32x16<S>) -> [Words; 2] {
-    let (first, mut orders) = (sources << 1, [Words::default(); 2]);
-    orders[0].store(first.zip_low(first + 1));
-    orders[1].store(first.zip_high(first + 1));
-    orders
 }
 
 /// Clips the lines in some lanes, and returns the lanes of those of which anything is left.

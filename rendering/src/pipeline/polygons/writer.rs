@@ -97,9 +97,10 @@ impl<'a> Writer<'a> {
             padding: [0; 2],
         };
         self.pack.instance = InstanceId::NONE;
-        self.pack.two_sided = two_sided.into();
         // A stroke is outlined on screen, where it always faces the camera.
-        self.pack.mirrored = (mirrored && primitive == Primitive::Triangle).into();
+        self.pack.flags = u16::from(two_sided) * PolygonPack::TWO_SIDED
+            + u16::from(mirrored && primitive == Primitive::Triangle) * PolygonPack::MIRRORED
+            + u16::from(primitive == Primitive::Point) * PolygonPack::SQUARES;
         self.first_order = first_order;
         let ([a, b, c, constant], [x, y, z]) =
             (placement.forms.coefficients(Form::Near), part.centre);

@@ -3,7 +3,7 @@
 use crate::{
     pipeline::{
         SAMPLES, STEP_WIDTH,
-        outline::{Columns, Outline, Pairs, Point, Scan, for_both_scans},
+        outline::{Columns, Corners, Outline, Pairs, Point, Scan, for_both_scans},
         raster::SAMPLE_REACH,
     },
     simd::*,
@@ -23,7 +23,7 @@ pub(super) struct Cover<S: Simd> {
 impl<S: Simd> Cover<S> {
     /// The spans of pixel centres.
     #[inline(always)]
-    pub fn of_centres(corners: [Point<S>; 3], top_row: f32x16<S>, columns: Columns) -> Self {
+    pub fn of_centres(corners: Corners<S>, top_row: f32x16<S>, columns: Columns) -> Self {
         let (simd, outline) = (top_row.simd, Outline::new::<1>(corners, top_row, columns));
         let (mut first, mut end) = (Pairs::splat(simd, u16::MAX), Pairs::splat(simd, 0));
         let spans = each!(even in [0, 2, 4, 6] => {
@@ -47,18 +47,19 @@ impl<S: Simd> Cover<S> {
 
     /// The corners, and bounds on where they enclose a sample.
     #[inline(always)]
-    pub fn of_samples(corners: [Point<S>; 3], top_row: f32x16<S>, width: u32) -> Self {
+    pub fn of_samples(corners: Corners<S>, top_row: f32x16<S>, width: u32) -> Self {
         const N: usize = SAMPLES.len();
-        let [top, middle, bottom] = corners;
+        let [top, middle, bottom, shoulder] = corners;
         let [first_scan, end_scan] =
             each!(corner in [top, bottom] => corner.scans_above::<N>(top_row));
-        let [long, upper, lower] = [top.slope(bottom), top.slope(middle), middle.slope(bottom)];
+        let [long, upper, lower] =
+            [shoulder.slope(bottom), top.slope(middle), middle.slope(bottom)];
         let [high, low] = each!(scan in [first_scan, end_scan - 1.0] => {
             scan.fma(1.0 / N as f32, top_row + SAMPLES[0][1])
         });
         let [[a, b], [c, d]] = each!(y in [high, low] => {
             let short = y.simd_lt(middle.y).select(upper, lower);
-            [(y - top.y).fma(long, top.x), (y - middle.y).fma(short, middle.x)]
+            [(y - top.y).fma(long, shoulder.x), (y - middle.y).fma(short, middle.x)]
         });
         let bend = (high.simd_lt(middle.y) & middle.y.simd_lt(low)).select(middle.x, a);
         let least = a.min(b).min(c.min(d)).min(bend) - (SAMPLE_REACH + ROUNDING);
@@ -66,9 +67,10 @@ impl<S: Simd> Cover<S> {
         let most = first_scan.simd_lt(end_scan).select(most, f32x16::splat(most.simd, 0.0));
         let [first, end]: [i32x16<S>; 2] =
             each!(x in [least, most] => at_most(at_least(x, 0.0), width as f32).ceil().to_int());
-        let [[a, b], [c, d], [e, f]] =
-            each!(Point { x, y } in [top, middle, bottom] => [x.to_bits(), y.to_bits()]);
-        let shape = [a, b, c, d, e, f, a, a];
+        let shape = each!(word in [0, 1, 2, 3, 4, 5, 6, 7] => {
+            let Point { x, y } = corners[word / 2];
+            [x, y][word % 2].to_bits()
+        });
         Self { shape, first, last: end - 1 }
     }
 }

@@ -130,14 +130,16 @@ impl<'a> Filing<'a> {
     /// Returns the lanes that cover any pixel, and those that lie within one of our regions.
     #[inline(always)]
     fn make_records<S: Simd>(&mut self, pieces: Pieces<S>, line: usize) -> (u64, u64) {
-        let Pieces { corners: corners @ [x, y, z], band, two_sided, mirrored, .. } = pieces;
+        let Pieces { corners: corners @ [x, y, z], band, squares, two_sided, mirrored, .. } =
+            pieces;
         let [order, instance, first_vertex, packed_corners] = pieces.triangle;
         let Stripe { bands, regions } = self.stripe;
         let top_row: f32x16<S> = ((band + bands.start as i32) * BAND_ROWS as i32).to_float();
+        let sorted = Point::sorted(x, y, squares);
         let Cover { shape, first, last } = if self.raster.multisampled {
-            Cover::of_samples(Point::sorted(x, y), top_row, self.raster.size[0])
+            Cover::of_samples(sorted, top_row, self.raster.size[0])
         } else {
-            Cover::of_centres(Point::sorted(x, y), top_row, self.columns)
+            Cover::of_centres(sorted, top_row, self.columns)
         };
         let depth = DepthPlanes::new(corners, top_row);
 

@@ -18,8 +18,7 @@ use crate::{
 
 /// What a piece keeps above its packed corners.
 const BAND_SHIFT: u32 = CORNER_BITS;
-const TWO_SIDED: u32 = 1 << 30;
-const MIRRORED: u32 = 1 << 31;
+const FLAGS_SHIFT: u32 = BAND_SHIFT + 8;
 
 /// Sixteen pieces.
 pub(super) struct Pieces<S: Simd> {
@@ -29,6 +28,7 @@ pub(super) struct Pieces<S: Simd> {
     pub triangle: [u32x16<S>; 4],
     /// Counted from the top of the stripe.
     pub band: i32x16<S>,
+    pub squares: mask32x16<S>,
     pub two_sided: mask32x16<S>,
     pub mirrored: mask32x16<S>,
 }
@@ -109,12 +109,11 @@ impl PieceQueue {
             corners = corners >> BAND_SHIFT << BAND_SHIFT | pack.clipped_corners;
             instance |= Triangle::CLIPPED;
         }
-        let sides = u32::from(pack.two_sided) * TWO_SIDED + u32::from(pack.mirrored) * MIRRORED;
         let words = [
             orders,
             u32x16::splat(simd, instance),
             u32x16::splat(simd, pack.first_vertex),
-            corners | sides,
+            corners | u32::from(pack.flags) << FLAGS_SHIFT,
         ];
         for (field, values) in [x, y, z].as_flattened().iter().enumerate() {
             store_at(&mut self.fields[field], queued, values.bitcast::<u32x16<S>>());
@@ -129,14 +128,18 @@ impl PieceQueue {
     pub fn line<S: Simd>(&self, simd: S, line: usize) -> Pieces<S> {
         let [order, instance, first_vertex, corners] =
             each!(field in [9, 10, 11, 12] => self.fields[field][line].load(simd));
+        let [squares, two_sided, mirrored] = each!(flag in [PolygonPack::SQUARES, PolygonPack::TWO_SIDED, PolygonPack::MIRRORED] => {
+            (corners & u32::from(flag) << FLAGS_SHIFT).simd_ne(0)
+        });
         Pieces {
             corners: each!(axis in [0, 1, 2] => each!(corner in [0, 1, 2] => {
                 self.fields[3 * axis + corner][line].load(simd).bitcast()
             })),
             triangle: [order, instance, first_vertex, corners & ((1 << BAND_SHIFT) - 1)],
             band: (corners >> BAND_SHIFT & 0xff).bitcast(),
-            two_sided: (corners & TWO_SIDED).simd_ne(0),
-            mirrored: (corners & MIRRORED).simd_ne(0),
+            squares,
+            two_sided,
+            mirrored,
         }
     }
 
