@@ -56,9 +56,13 @@ pub use glam;
 pub use light::{Light, LightKind};
 pub use look::{Antialiasing, Fog, Look, Shading};
 pub use material::{AlphaMode, Map, Material, Space};
-pub use mesh::{Bounds, Deformable, Geometry, Mesh, Pose, PoseShare};
+pub use mesh::{Bounds, Geometry, Mesh};
+// These serve the scene graph and the benchmarks, and may change.
+#[doc(hidden)]
+pub use mesh::{Deformable, Pose, PoseShare};
+#[doc(hidden)]
 pub use pipeline::ShadowView;
 pub use renderer::{Renderer, RendererOptions, Stream};
 pub use shader::Program;
 pub use simd::SimdLevel;
-pub use texture::{Encoding, Filter, Mipmap, Sampler, Texture, Wrap};
+pub use texture::{Encoding, Filter, Mipmap, Sampler, Texture, Wrap, linear_from_srgb};

@@ -4,7 +4,7 @@
 //! touches a vertex, and the camera goes where the side planes then meet. A bounding sphere would
 //! be simpler, but leaves a long or flat model small in the picture.
 
-use cerium_rendering::glam::{Affine3A, BVec3, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
+use cerium_rendering::glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
 use cerium_rendering::{Bounds, Camera, Mesh, Projection};
 use rayon::prelude::*;
 
@@ -192,7 +192,7 @@ fn reach_of(
         let of_vertex = |at| of_point(to_view.transform_point3(at));
         mesh.patches().fold(Reach::NONE, |reach, (bounds, positions)| {
             // A reach is convex, so no point in a box passes all of its corners.
-            if corners(bounds).all(|corner| reach.holds(of_vertex(corner))) {
+            if bounds.corners().into_iter().all(|corner| reach.holds(of_vertex(corner))) {
                 return reach;
             }
             let reaches = positions.map(of_vertex);
@@ -206,13 +206,8 @@ fn reach_of(
 /// The box around the meshes' own boxes.
 pub(crate) fn rough_bounds(meshes: &[PlacedMesh]) -> Option<Bounds> {
     Bounds::around_finite(meshes.iter().flat_map(|(mesh, world)| {
-        corners(mesh.bounds()).map(|corner| world.transform_point3(corner))
+        mesh.bounds().corners().map(|corner| world.transform_point3(corner))
     }))
-}
-
-fn corners(Bounds { min, max }: Bounds) -> impl Iterator<Item = Vec3> {
-    let sides = |bits: u8| BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
-    (0..8).map(move |bits| Vec3::select(sides(bits), min, max))
 }
 
 /// A three-quarter view of a sphere, which leaves what is in it room to move.

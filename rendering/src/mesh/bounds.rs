@@ -25,6 +25,13 @@ impl Bounds {
         bounds.min.is_finite().then_some(bounds)
     }
 
+    /// All eight of its corners.
+    #[inline]
+    pub fn corners(&self) -> [Vec3; 8] {
+        let pick = |index: usize, axis: usize| [self.min, self.max][index >> axis & 1][axis];
+        std::array::from_fn(|index| [0, 1, 2].map(|axis| pick(index, axis)).into())
+    }
+
     #[inline]
     pub(crate) fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }

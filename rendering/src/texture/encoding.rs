@@ -14,6 +14,13 @@ pub enum Encoding {
     Linear,
 }
 
+/// The linear light, from 0 to 1, that a level of an sRGB colour stands for. Materials' and vertices'
+/// colours are linear.
+#[inline]
+pub fn linear_from_srgb(level: u8) -> f32 {
+    TO_LINEAR[usize::from(level)]
+}
+
 fn srgb_to_linear(level: f64) -> f64 {
     let value = level / 255.0;
     if value <= 0.04045 { value / 12.92 } else { libm::pow((value + 0.055) / 1.055, 2.4) }

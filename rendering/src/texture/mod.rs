@@ -11,7 +11,7 @@ use std::{
 };
 
 use bytemuck::{Pod, Zeroable};
-pub use encoding::Encoding;
+pub use encoding::{Encoding, linear_from_srgb};
 use encoding::{Light, expand};
 pub use sampler::{Filter, Mipmap, Sampler, Wrap};
 use shrink::Halver;

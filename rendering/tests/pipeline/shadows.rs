@@ -107,7 +107,8 @@ fn maps_are_fitted_to_what_is_seen_however_it_is_divided_into_chunks() {
     let whole = card_and_wall(1.0, lights(1.0)[0], Material::default());
     let objects: Vec<Object> = whole.objects().copied().collect();
     let huge = Object::new(objects[1].part(), Affine3A::from_scale(Vec3::splat(9.0)));
-    let chunks = objects.into_iter().chain([huge.with_opacity(0.0)]).map(|object| {
+    // Enough of them to be measured in tasks.
+    let chunks = objects.into_iter().chain([huge.with_opacity(0.0); 1024]).map(|object| {
         let mut chunk = ObjectChunk::default();
         chunk.push(&whole.parts, object);
         chunk

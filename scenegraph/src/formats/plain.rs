@@ -1,8 +1,6 @@
 //! The looks of models whose files say little or nothing about them.
 
-use std::sync::LazyLock;
-
-use cerium_rendering::Material;
+use cerium_rendering::{Material, linear_from_srgb};
 use rayon::prelude::*;
 
 use super::lists::ITEMS_A_JOB;
@@ -25,14 +23,7 @@ pub(super) fn material(is_colored: bool, is_lit: bool) -> Material {
 
 /// An opaque colour in linear light, from sRGB channels between 0 and 1.
 pub(super) fn from_srgb([red, green, blue]: [f32; 3]) -> [f32; 4] {
-    // Scans have millions of colours, and no more than eight bits in any.
-    static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
-        std::array::from_fn(|level| match level as f32 / 255.0 {
-            value @ ..=0.04045 => value / 12.92,
-            value => libm::powf((value + 0.055) / 1.055, 2.4),
-        })
-    });
-    let linear = |channel: f32| LINEAR[usize::from((channel * 255.0 + 0.5) as u8)];
+    let linear = |channel: f32| linear_from_srgb((channel * 255.0 + 0.5) as u8);
     [linear(red), linear(green), linear(blue), 1.0]
 }
 

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use cerium_rendering::glam::{Affine2, Affine3A, Vec2, Vec3A};
 use cerium_rendering::{
     AlphaMode, Encoding, Material, Mesh, Mipmap, Object, ObjectChunk, PartId, Parts, Sampler,
-    Space, Texture, Wrap,
+    Space, Texture, Wrap, linear_from_srgb,
 };
 
 use rustc_hash::FxHashMap;
@@ -49,7 +49,7 @@ impl Paint<'_> {
     fn material(&self) -> Arc<Material> {
         let [red, green, blue, _] = self.color;
         let (texture, tint) = match self.texture {
-            Some(texture) => (texture.clone(), [red, green, blue, 255].map(linear)),
+            Some(texture) => (texture.clone(), [red, green, blue, 255].map(linear_from_srgb)),
             None => (flat_texture([1, 1], &[[red, green, blue, 255]]), [1.0; 4]),
         };
         Arc::new(Material {
@@ -199,10 +199,4 @@ pub(super) fn flat_texture([width, height]: [u32; 2], texels: &[[u8; 4]]) -> Arc
     let sampler = Sampler { mipmap: Mipmap::Off, wrap: [Wrap::Clamp; 2], ..Sampler::default() };
     let texture = Texture::new(width, height, texels.as_flattened(), Encoding::Srgb, sampler);
     Arc::new(texture.expect("its size is sound"))
-}
-
-/// Undoes the sRGB curve.
-fn linear(level: u8) -> f32 {
-    let value = f32::from(level) / 255.0;
-    if value <= 0.04045 { value / 12.92 } else { libm::powf((value + 0.055) / 1.055, 2.4) }
 }

@@ -85,10 +85,10 @@ fn each_format_of_polygons() {
             load("model.xml", include_bytes!("../../../models/universe.xml")),
         ],
         &[
-            0x1a14_2597_972a_4ca7,
-            0x007a_8a4f_a574_66d1,
+            0x9a26_c708_27ce_bfef,
+            0x20aa_22bc_c0e0_b6a7,
             0xa7b8_9326_b025_8632,
-            0x58c8_5979_4928_6f9f,
+            0xb97d_7793_58bd_de26,
             0xfbd3_e53b_bcde_b8ab,
         ],
     );

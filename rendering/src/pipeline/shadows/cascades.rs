@@ -2,11 +2,7 @@
 
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 
-use super::{
-    extent::{Extent, corners},
-    overlap::overlap,
-    side_for, with_margin,
-};
+use super::{extent::Extent, overlap::overlap, side_for, with_margin};
 use crate::{Bounds, Camera, Projection, pipeline::View, shading::ShadowRecord};
 
 const MAX_CASCADES: f32 = 6.0;
@@ -40,7 +36,7 @@ pub(super) fn fit(
     let axes = Mat3::from_cols(right, back.cross(right), back);
     let from_light =
         |points: &[Vec3]| Bounds::around_finite(points.iter().map(|&it| axes.transpose() * it));
-    let highest = from_light(&corners(&extent.all)).unwrap_or_default().max.z;
+    let highest = from_light(&extent.all.corners()).unwrap_or_default().max.z;
 
     let end = |index: u32| match index {
         0 => nearest,

@@ -86,11 +86,6 @@ impl Extent {
     }
 }
 
-pub(super) fn corners(bounds: &Bounds) -> [Vec3; 8] {
-    let pick = |index: usize, axis: usize| [bounds.min, bounds.max][index >> axis & 1][axis];
-    std::array::from_fn(|index| [0, 1, 2].map(|axis| pick(index, axis)).into())
-}
-
 /// Whether a body may be in view, given how far it reaches along a vector, times that one's length.
 fn in_frustum(view: &View, centre: Vec3, reach: impl Fn(Vec3) -> f32) -> bool {
     !Form::FRUSTUM.into_iter().any(|form| {

@@ -4,10 +4,7 @@ use std::f32::consts::{FRAC_PI_3, FRAC_PI_4};
 
 use glam::{Affine3A, Mat3, Vec3};
 
-use super::{
-    extent::{Extent, corners},
-    side_for, with_margin,
-};
+use super::{extent::Extent, side_for, with_margin};
 use crate::{Camera, LightKind, Projection};
 
 /// A wider cone would waste its map's texels on the rim, so it gets a cube.
@@ -30,7 +27,7 @@ pub(super) fn fit(kind: LightKind, extent: &Extent, pixels: f32) -> (Vec<Camera>
             side_for(pixels / 3.0),
         ),
     };
-    let offsets = corners(&extent.seen).map(|corner| corner - position);
+    let offsets = extent.seen.corners().map(|corner| corner - position);
     let far = offsets.iter().fold(0.0, |most, it| it.length().max(most)).min(range) * 1.05;
     let y_fov = 2.0 * libm::atanf(libm::tanf(half_angle) * with_margin(side));
     let camera = |&forward: &Vec3| {

@@ -88,6 +88,7 @@ pub struct ShadowView {
 impl DrawList {
     /// The maps that shadows take in a frame of this size, light by light. They tell what shadows
     /// cost and how sharp they are. How they are fitted may change from version to version.
+    #[doc(hidden)]
     pub fn shadow_views(&self, size: [u32; 2]) -> Vec<ShadowView> {
         let view = View::new(&self.camera, Raster::plain(size));
         let chunks = self.chunks.iter().map(|chunk| Extent::of_chunk(&self.parts, chunk, &view));
@@ -176,11 +177,12 @@ impl ShadowMaps {
     }
 }
 
-/// Each chunk's extent. One chunk is not worth a task.
+/// Each chunk's extent.
 fn measure(manager: &TaskManager, list: &DrawList, view: &View) -> Result<Vec<Extent>> {
+    const OBJECTS_WORTH_TASKS: u64 = 1024;
     let of_chunk = |chunk| Extent::of_chunk(&list.parts, chunk, view);
-    if let [only] = &list.chunks[..] {
-        return Ok(vec![of_chunk(only)]);
+    if list.object_count() < OBJECTS_WORTH_TASKS {
+        return Ok(list.chunks.iter().map(of_chunk).collect());
     }
     let mut extents = vec![Extent::NOTHING; list.chunks.len()];
     manager.scope(|spawner| {

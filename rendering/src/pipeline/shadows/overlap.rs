@@ -4,7 +4,6 @@
 
 use glam::{DVec3, DVec4, Vec3, Vec4};
 
-use super::extent::corners;
 use crate::{
     Bounds,
     pipeline::{Form, View},
@@ -25,7 +24,7 @@ pub(super) fn overlap(view: &View, distances: [f32; 2], bounds: &Bounds) -> Vec<
     let slice = distances.map(|distance| view.corners(distance));
     let bodies = [
         (slice.as_flattened(), faces.as_flattened()),
-        (&corners(bounds), &[&sides[..], &ends].concat()),
+        (&bounds.corners(), &[&sides[..], &ends].concat()),
     ];
     let mut points = Vec::new();
     for (corners, planes) in bodies {
