@@ -12,6 +12,7 @@
 
 #![expect(clippy::disallowed_methods, reason = "no picture here is pinned")]
 
+mod chart;
 #[path = "../common/mod.rs"]
 mod common;
 mod draws;
@@ -29,6 +30,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use cerium::output::OutputFile;
 use clap::Parser;
 use image::RgbaImage;
 
@@ -61,8 +63,11 @@ struct Options {
     /// Saves both pictures of each scene's least alike view in this folder.
     #[arg(long, value_name = "DIR")]
     pictures: Option<PathBuf>,
+    /// Draws the ratios as a chart.
+    #[arg(long, value_name = "X.svg")]
+    chart: Option<PathBuf>,
     /// Times only Cerium, as for a profiler. It needs no Mesa.
-    #[arg(long, conflicts_with = "pictures")]
+    #[arg(long, conflicts_with_all = ["pictures", "chart"])]
     alone: bool,
     /// Makes this process llvmpipe's side of one scene, with its results left in this folder.
     #[arg(long, hide = true)]
@@ -82,6 +87,8 @@ fn run(mut options: Options) -> Result<()> {
     if let Some(folder) = &options.pictures {
         fs::create_dir_all(folder).with_context(|| format!("cannot create {folder:?}"))?;
     }
+
+    let chart = options.chart.as_ref().map(OutputFile::new).transpose()?;
 
     let mut table = Table::new(options.machine);
     for source in sources {
@@ -106,6 +113,9 @@ fn run(mut options: Options) -> Result<()> {
     table.print_summary();
     let differing = table.differing();
     ensure!(differing.is_empty(), "the pictures differ: {}", differing.join(", "));
+    if let Some(file) = chart {
+        file.write(chart::svg(&table.rows, options.machine).as_bytes())?;
+    }
     Ok(())
 }
 

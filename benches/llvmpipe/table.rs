@@ -21,14 +21,14 @@ pub struct Row {
 }
 
 impl Row {
-    fn ratio(&self) -> f64 {
+    pub fn ratio(&self) -> f64 {
         self.peer.milliseconds / self.milliseconds
     }
 }
 
 pub struct Table {
     machine: Machine,
-    rows: Vec<Row>,
+    pub rows: Vec<Row>,
 }
 
 impl Table {
