@@ -47,6 +47,7 @@
 //! | `gltf`, `obj`, `ply`, `stl`, `xml` | one model format each | yes |
 //! | `draco`, `meshopt`, `webp` | glTF's compressed meshes, and WebP textures | yes |
 //! | `images` | PNG, JPEG, BMP and TGA textures, and `load_texture`; every format but `stl` brings it | yes |
+//! | `images` | PNG, JPEG, BMP and TGA textures, which every format but `stl` turns on | yes |
 //! | `formats` | all of the above | yes |
 //! | `output` | PNG encoding, and files that are written whole or not at all | yes |
 //! | `game` | the game loop, its options, input and replays | yes |
