@@ -45,16 +45,16 @@ pub(crate) fn lookup_16_low<S: Simd, const TABLES: usize>(
     tables: [&Words; TABLES],
     index: u32x16<S>,
 ) -> [u32x16<S>; TABLES] {
-    let (simd, mut found) = (index.simd, [index; TABLES]);
+    let mut found = [index; TABLES];
     #[cfg(target_arch = "x86_64")]
-    if matches!(simd.level(), Level::Avx2(_)) && (index & 8).simd_eq(0).all_true() {
+    if matches!(index.simd.level(), Level::Avx2(_)) && (index & 8).simd_eq(0).all_true() {
         for (found, &table) in found.iter_mut().zip(tables) {
-            let (index, [low, _]): ([__m256i; 2], [__m256i; 2]) =
+            let (halves, [low, _]): ([__m256i; 2], [__m256i; 2]) =
                 (registers(index), must_cast(table));
             // SAFETY: the level proves that the instruction exists.
-            *found = unsafe {
-                vector(simd, each!(half in [0, 1] => _mm256_permutevar8x32_epi32(low, index[half])))
-            };
+            let words =
+                each!(i in [0, 1] => unsafe { _mm256_permutevar8x32_epi32(low, halves[i]) });
+            *found = vector(index.simd, words);
         }
         return found;
     }
