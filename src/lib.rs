@@ -38,6 +38,15 @@
 //! # }
 //! ```
 //!
+//! Unoptimised, Cerium is a hundred times slower. Build with `--release`, or keep your own code
+//! easy to debug by putting this in `Cargo.toml`:
+//!
+//! ```toml
+//! [profile.dev.package."*"]
+//! opt-level = 2
+//! debug-assertions = false
+//! ```
+//!
 //! # Features
 //!
 //! A program that only draws needs no default feature, and names the formats that it reads.

@@ -15,7 +15,7 @@ use crate::{Cause, Counters, Error, MemoryModel, Recording, Spawner, TaskId};
 /// The most workers that a manager may have.
 pub const MAX_WORKERS: usize = 1024;
 
-/// Generous, since unoptimised vector code needs it and untouched pages cost nothing.
+/// Generous, since untouched pages cost nothing.
 const STACK_BYTES: usize = if cfg!(test) { 1 << 14 } else { 8 << 20 };
 
 /// How to set up a [`TaskManager`].

@@ -61,7 +61,7 @@ pub(crate) struct Part {
 }
 
 impl Part {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn space(&self) -> Space {
         match self.space_and_primitive & 15 {
             space if space == Space::World as u8 => Space::World,
@@ -70,7 +70,7 @@ impl Part {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn primitive(&self) -> Primitive {
         match self.space_and_primitive >> 4 {
             primitive if primitive == Primitive::Triangle as u8 => Primitive::Triangle,

@@ -30,7 +30,7 @@ impl AlbedoTable {
     }
 
     /// Both arguments are from 0 to 1.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn at<S: Simd>(&self, facing: f32x16<S>, roughness: f32x16<S>) -> [f32x16<S>; 2] {
         let [(x, across), (y, down)] = each!(place in [facing, roughness] => {
             let fixed: i32x16<S> = (place * ((CELLS << 15) - 1) as f32).to_int();

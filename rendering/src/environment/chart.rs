@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3};
 use crate::simd::*;
 
 /// The texture coordinates of directions of any length.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn to_map<S: Simd>([x, y, z]: Triple<S>) -> [f32x16<S>; 2] {
     let across = x / (x.abs() + z.abs()) * 0.25;
     let up = y / (y.abs() + x.fma(x, z * z).sqrt());

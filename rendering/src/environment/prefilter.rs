@@ -53,7 +53,7 @@ impl Prefiltered {
 }
 
 /// The spherical harmonics of the first and the second degree, less their constant factors.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn harmonics<T>([x, y, z]: [T; 3]) -> [T; 8]
 where
     T: Copy + Mul<Output = T> + Sub<Output = T> + Sub<f32, Output = T>,

@@ -18,7 +18,7 @@ pub(super) fn encode(light: &Vec3) -> [u8; 4] {
 }
 
 /// From channels that were filtered, and run from 0 to 1, to light times `factor`.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn decode<S: Simd>([r, g, b, level]: [f32x16<S>; 4], factor: f32) -> Triple<S> {
     let bits: i32x16<S> = level.fma((255 * STEP) as f32, LEAST as f32).to_int();
     times([r, g, b], bits.bitcast::<f32x16<S>>() * factor)

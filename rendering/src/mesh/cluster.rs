@@ -113,12 +113,12 @@ impl Cluster {
 }
 
 /// A triangle's three vertices within its cluster, from six bits each.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn unpack_corners(corners: u32) -> [usize; 3] {
     [corners & 63, corners >> 6 & 63, corners >> 12 & 63].map(|corner| corner as usize)
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) const fn pack_corners([a, b, c]: [u8; 3]) -> u32 {
     a as u32 | (b as u32) << 6 | (c as u32) << 12
 }

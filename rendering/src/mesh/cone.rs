@@ -60,7 +60,7 @@ impl Cone<f32> {
 }
 
 /// One instruction, as it need not allow for NaN.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn larger(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }

@@ -46,7 +46,7 @@ impl Curve {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn interleave(cell: Vec3) -> u64 {
     const HALF: u32 = BITS_PER_AXIS.div_ceil(2);
     /// Each number with two zeros between its bits.

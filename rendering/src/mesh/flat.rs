@@ -11,7 +11,7 @@ use crate::simd::*;
 
 /// Gives the corners whose normal is zero their triangle's. Each corner is the fields of 16
 /// [vertices](super::Vertex).
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn fill_in_flat_normals<S: Simd>(corners: &mut [[f32x16<S>; 8]; 3]) {
     let flat = each!(corner in [&corners[0], &corners[1], &corners[2]] => {
         (corner[3].to_bits() | corner[4].to_bits() | corner[5].to_bits()).simd_eq(0)

@@ -86,7 +86,7 @@ impl Geometry {
     }
 
     /// The middle of a primitive, unless it has a corner twice or one that is not finite.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn centre(&self, index: usize) -> Option<Vec3> {
         let [a, b, c] = self.corners(index).map(|index| Vec3::from(self.positions[index as usize]));
         let distinct = match self.primitive() {

@@ -114,7 +114,7 @@ impl<'a> Grower<'a> {
     }
 
     /// Adds a triangle to the open cluster, and returns whether there was room.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn add(&mut self, triangle: usize) -> bool {
         let [a, b, c] = self.piece.triangles[triangle];
         let new = |vertex: u16| usize::from(self.places[usize::from(vertex)] == ABSENT);
@@ -129,7 +129,7 @@ impl<'a> Grower<'a> {
     }
 
     /// Makes a vertex a member if it is not one, and returns its place.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn admit(&mut self, vertex: u16) -> u8 {
         let (count, place) = (self.member_count, &mut self.places[usize::from(vertex)]);
         let is_new = *place == ABSENT;
@@ -175,7 +175,7 @@ impl Fans {
         Self { first, next }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn around(&self, vertex: u16) -> impl Iterator<Item = usize> {
         let mut link = usize::from(self.first[usize::from(vertex)]);
         std::iter::from_fn(move || {

@@ -94,9 +94,9 @@ impl Geometry {
         hashes
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn same(&self, a: usize, b: usize) -> bool {
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         fn same<const N: usize>(values: Option<&Vec<[f32; N]>>, a: usize, b: usize) -> bool {
             values.is_none_or(|all| (0..N).all(|at| all[a][at].to_bits() == all[b][at].to_bits()))
         }

@@ -52,7 +52,7 @@ pub(crate) const LANE_ROWS: Floats =
     Floats([0., 1., 2., 3., 4., 5., 6., 7., 0., 1., 2., 3., 4., 5., 6., 7.]);
 
 /// The column and the row of each lane of a step, from the region's corner.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn places_in<S: Simd>(simd: S, step: usize) -> [f32x16<S>; 2] {
     [LANE_COLUMNS.load(simd) + (step * STEP_WIDTH) as i32 as f32, LANE_ROWS.load(simd)]
 }

@@ -22,7 +22,7 @@ const FRACTION_BITS: u32 = 3;
 /// A number for each of two scans in every lane, so that one instruction does both.
 pub(super) type Pairs<S> = u16x32<S>;
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn for_both_scans<S: Simd>(values: i32x16<S>) -> Pairs<S> {
     (values & 0xffff | values << 16).bitcast()
 }
@@ -53,7 +53,7 @@ pub(super) struct Point<S: Simd> {
 pub(super) type Corners<S> = [Point<S>; 4];
 
 impl<S: Simd> Point<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn sorted(x: Triple<S>, y: Triple<S>, squares: mask32x16<S>) -> Corners<S> {
         let [a, b, c] = each!(corner in [0, 1, 2] => Self { x: x[corner], y: y[corner] });
         let (a, b) = a.sort(b);
@@ -62,7 +62,7 @@ impl<S: Simd> Point<S> {
         [top, middle, bottom, Self { x: squares.select(bottom.x, top.x), ..top }]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn sort(self, other: Self) -> (Self, Self) {
         let swap = other.y.simd_lt(self.y);
         let [higher, lower] = each!((kept, taken) in [(self, other), (other, self)] => {
@@ -72,13 +72,13 @@ impl<S: Simd> Point<S> {
     }
 
     /// Columns for each row, on the way to another point.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn slope(self, to: Self) -> f32x16<S> {
         (to.x - self.x) / (to.y - self.y)
     }
 
     /// How many of a band's scans lie above it, at `N` samples a pixel.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn scans_above<const N: usize>(self, top_row: f32x16<S>) -> f32x16<S> {
         let first_scan = if N > 1 { top_row + SAMPLES[0][1] } else { top_row };
         let scans = at_least((self.y - first_scan) * N as f32, 0.0);
@@ -94,7 +94,7 @@ struct Edge<S: Simd> {
 }
 
 impl<S: Simd> Edge<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn new(from: Point<S>, to: Point<S>, top_row: f32x16<S>, columns: Columns) -> Self {
         let terms = [from.x, top_row - from.y, to.x - from.x, to.y - from.y];
         let [x, down, dx, dy] = each!(term in [0, 1, 2, 3] => Doubles::from(terms[term]));
@@ -120,7 +120,7 @@ pub(super) struct Span<S: Simd> {
 }
 
 impl<S: Simd> Span<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn length(&self) -> Pairs<S> {
         self.covered.select(self.to - self.from, Pairs::splat(self.to.simd, 0))
     }
@@ -137,7 +137,7 @@ pub(super) struct Outline<S: Simd> {
 
 impl<S: Simd> Outline<S> {
     /// A pixel has `N` samples.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new<const N: usize>(corners: Corners<S>, top_row: f32x16<S>, columns: Columns) -> Self {
         Self {
             edges: each!((from, to) in [(3, 2), (0, 1), (1, 2)] => {
@@ -151,7 +151,7 @@ impl<S: Simd> Outline<S> {
     }
 
     /// One lane's triangle in every lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn of_lane(&self, lane: usize) -> Self {
         let simd = self.corners[0].simd;
         Self {
@@ -168,7 +168,7 @@ impl<S: Simd> Outline<S> {
     }
 
     /// The spans on two scans, which have these numbers within the band.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn span(&self, numbers: Pairs<S>, scans: [Scan<S>; 2]) -> Span<S> {
         let [long, upper, lower]: [Pairs<S>; 3] = each!(edge in [0, 1, 2] => {
             let Edge { start, slope } = self.edges[edge];

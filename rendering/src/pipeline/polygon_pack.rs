@@ -223,7 +223,7 @@ pub(crate) fn clusters_of(parts: Ea<Parts>, part: PartId, set: ClusterSet) -> Ea
 }
 
 /// One coordinate of the three corners of 16 triangles. `lines` starts with that coordinate.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn corner_values<S: Simd>(lines: &[Words], corners: u32x16<S>) -> [f32x16<S>; 3] {
     let table = lines.first_chunk().expect("a pack's triangles follow its vertices");
     each!(corner in [0, 1, 2] => lookup_64(table, corners >> CORNER_SHIFTS[corner]).bitcast())

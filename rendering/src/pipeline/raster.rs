@@ -59,7 +59,7 @@ impl Raster {
     }
 
     /// From places in the region at `origin` to the frame's own 0 to 1.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn frame_uv<S: Simd>(&self, origin: [usize; 2], place: [f32x16<S>; 2]) -> [f32x16<S>; 2] {
         each!(axis in [0, 1] => {
             let corner = origin[axis] as f32 - self.place(axis, -0.5);

@@ -31,7 +31,7 @@ impl SpanPack {
     pub const END: u32 = 0;
 
     /// The words of each triangle's [`Shape`], one triangle to a lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn shapes<S: Simd>(&self, simd: S) -> [u32x16<S>; 8] {
         to_fields(each!(even in [0, 2, 4, 6, 8, 10, 12, 14] => {
             let [a, b] = each!(index in [even, (even + 1).min(Self::CAPACITY - 1)] => {
@@ -42,7 +42,7 @@ impl SpanPack {
     }
 
     /// Each triangle's first and last step, and the bits of its nearest depth, one to a lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn steps_and_nearest<S: Simd>(&self, simd: S) -> ([i32x16<S>; 2], i32x16<S>) {
         let lines: &[Ints; Self::CAPACITY] = bytemuck::cast_ref(&self.spans);
         // Both are the last of four words, so they are all that two rounds of odd lanes leave.

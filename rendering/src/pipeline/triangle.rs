@@ -36,7 +36,7 @@ impl Triangle {
     const STEP: u32 = REGION_STEPS as u32 - 1;
 
     /// The bits for the steps that hold these columns of a raster, of one triangle or of sixteen.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn pack_steps<T>(first: T, last: T, region_width: usize) -> T
     where
         T: BitAnd<u32, Output = T> + Shl<u32, Output = T> + BitOr<Output = T>,
@@ -46,20 +46,20 @@ impl Triangle {
         (first & step) << to_first | (last & step) << to_last
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn set_columns(&mut self, first: u32, last: u32, region_width: usize) {
         self.corners_and_steps &= !Self::pack_steps(u32::MAX, u32::MAX, REGION_WIDTH);
         self.corners_and_steps |= Self::pack_steps(first, last, region_width);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn steps(&self) -> Range<usize> {
         let [first, last] =
             each!(end in [0, 1] => self.corners_and_steps >> Self::STEP_SHIFTS[end] & Self::STEP);
         first as usize..last as usize + 1
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn instance(&self) -> InstanceId {
         InstanceId(self.instance_and_flags & Self::INSTANCE)
     }
@@ -76,7 +76,7 @@ pub(crate) struct Triangles<S: Simd> {
 
 impl<S: Simd> Triangles<S> {
     /// The spare lanes repeat the last.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn load<'t>(simd: S, count: usize, triangle: impl Fn(usize) -> &'t Triangle) -> Self {
         let fours = each!(first in [0, 4, 8, 12] => {
             let [a, b, c, d] = each!(lane in [first, first + 1, first + 2, first + 3] => {
@@ -88,20 +88,20 @@ impl<S: Simd> Triangles<S> {
         Self { count, order: order.bitcast(), instance_and_flags, first_vertex, corners_and_steps }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn instances(&self) -> u32x16<S> {
         self.instance_and_flags & Triangle::INSTANCE
     }
 
     /// The first and the last.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn steps(&self) -> [i32x16<S>; 2] {
         steps_of(self.corners_and_steps)
     }
 
     /// The region's column about which attributes are interpolated. Close to the spans is most
     /// precise, but the pieces of a clipped triangle share an id, and so must agree to the bit.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn anchors(&self) -> i32x16<S> {
         let ([first, _], whole) =
             (self.steps(), (self.instance_and_flags & Triangle::CLIPPED).simd_eq(0));
@@ -109,7 +109,7 @@ impl<S: Simd> Triangles<S> {
     }
 
     /// Where each corner's vertex lies in its mesh.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn vertices(&self, corner_mask: u32) -> [u32x16<S>; 3] {
         let (corners, index) =
             (self.corners_and_steps & corner_mask, Cluster::MAX_VERTICES as u32 - 1);
@@ -120,7 +120,7 @@ impl<S: Simd> Triangles<S> {
 }
 
 /// The first step and the last.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn steps_of<S: Simd>(corners_and_steps: u32x16<S>) -> [i32x16<S>; 2] {
     let [first, last] = Triangle::STEP_SHIFTS;
     each!(shift in [first, last] => (corners_and_steps >> shift & Triangle::STEP).bitcast())

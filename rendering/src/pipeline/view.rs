@@ -34,7 +34,7 @@ impl Form {
 pub(crate) struct Forms(pub [Floats; 4]);
 
 impl Forms {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn coefficients(&self, form: Form) -> [f32; 4] {
         let [x, y, z, constant] = &self.0;
         let lane = form as usize;
@@ -42,7 +42,7 @@ impl Forms {
     }
 
     /// One form's value at 16 points.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn at<S: Simd>(&self, form: Form, [x, y, z]: [f32x16<S>; 3]) -> f32x16<S> {
         let [a, b, c, constant] = self.coefficients(form);
         x.fma(a, y.fma(b, z.fma(c, constant)))
@@ -132,7 +132,7 @@ impl View {
     }
 
     /// The distance along the camera's axis at which points have this depth.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn distance<S: Simd>(&self, depth: f32x16<S>) -> f32x16<S> {
         match self.projection {
             Projection::Orthographic { near, far, .. } => depth.fma(near - far, far),
@@ -141,7 +141,7 @@ impl View {
     }
 
     /// The positions, relative to the eye, of the points seen at these pixels and depths.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn unproject<S: Simd>(&self, pixel: [f32x16<S>; 2], depth: f32x16<S>) -> [f32x16<S>; 3] {
         let distance = self.distance(depth);
         let (mut x, mut y) = (pixel[0] - self.axis[0], pixel[1] - self.axis[1]);
@@ -165,7 +165,7 @@ impl View {
     }
 
     /// The unit vectors towards the camera from positions relative to the eye.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn towards_camera<S: Simd>(&self, position: Triple<S>) -> Triple<S> {
         if self.projection.is_orthographic() {
             splat_triple(position[0].simd, (-self.steps[2]).into())

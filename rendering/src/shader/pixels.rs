@@ -32,53 +32,53 @@ pub struct IncomingLight<S: Simd> {
 }
 
 impl<'b, 'a, S: Simd> Pixels<'b, 'a, S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn fragment(&self) -> &'b Fragment {
         &self.batch.fragments[self.index]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn varying(&self) -> &'b Varying {
         self.batch.varyings.of(self.fragment())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn relative_position(&self) -> Triple<S> {
         load_triple(self.simd, &self.batch.sources.lights.positions[self.index])
     }
 
     /// A constant. Its [`Float::sin`] agrees on every machine, as `f32::sin` does not.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn float(&self, value: f32) -> Float<S> {
         value.into_float(self.simd)
     }
 
     /// A constant, or a [`Float`] in every component.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn vector<const N: usize>(&self, value: impl IntoVector<S, N>) -> Vector<S, N> {
         Vector::new([f32x16::splat(self.simd, 0.0); N]) + value
     }
 
     /// The draw list's [time](crate::DrawList::time).
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn time(&self) -> f32 {
         self.batch.sources.lights.lighting.time
     }
 
     /// The material's colour times its texture and the vertex colours. In an effect, the picture.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn color(&self) -> Float4<S> {
         Vector::new(each!(i in [0, 1, 2, 3] => self.batch.colors[self.index][i].load(self.simd)))
     }
 
     /// The texture coordinates. In an effect, [`Self::screen_uv`].
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn uv(&self) -> Float2<S> {
         Vector::new(each!(i in [0, 1] => self.varying().coordinates.uv[i].load(self.simd)))
     }
 
     /// The place in the frame, from (0, 0) at its top left to (1, 1).
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn screen_uv(&self) -> Float2<S> {
         let lights = &self.batch.sources.lights;
         let place = self.batch.varyings.place(self.simd, self.fragment());
@@ -86,32 +86,32 @@ impl<'b, 'a, S: Simd> Pixels<'b, 'a, S> {
     }
 
     /// The frame's width over its height.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn aspect_ratio(&self) -> f32 {
         let [width, height] = self.batch.sources.lights.view.raster.frame;
         width as f32 / height as f32
     }
 
     /// The unit normal in world space, on the side that is seen. In an effect, +Y.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn normal(&self) -> Float3<S> {
         Vector::new(normalize(load_triple(self.simd, &self.varying().normal)))
     }
 
     /// The position in world space.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn position(&self) -> Float3<S> {
         Vector::new(self.relative_position()) + self.batch.sources.lights.view.eye.to_array()
     }
 
     /// The distance along the camera's axis. In an effect, the far plane's where nothing is.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn distance(&self) -> Float<S> {
         Float(self.batch.sources.lights.view.distance(self.varying().depth.load(self.simd)))
     }
 
     /// The unit vector towards the camera.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn towards_camera(&self) -> Float3<S> {
         Vector::new(self.batch.sources.lights.view.towards_camera(self.relative_position()))
     }
@@ -121,7 +121,7 @@ impl<'b, 'a, S: Simd> Pixels<'b, 'a, S> {
     ///
     /// # Panics
     /// If the program has no such map.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn sample(&mut self, map: usize, uv: Float2<S>) -> Float4<S> {
         let footprint = self.varying().coordinates.footprint.load(self.simd);
         let Batch { sources, program, per_unit_area, .. } = &mut self.batch;
@@ -132,7 +132,7 @@ impl<'b, 'a, S: Simd> Pixels<'b, 'a, S> {
         Vector::new(each!(i in [0, 1, 2, 3] => sample[i].load(self.simd)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn read(&mut self, texture: Ea<'a, Texture>, decoding: Decoding) -> Rgba {
         let (fragment, mut out) = (std::slice::from_ref(self.fragment()), [Rgba::default()]);
         self.batch.sources.sample(self.simd, texture, decoding, false, fragment, &mut out);
@@ -141,7 +141,7 @@ impl<'b, 'a, S: Simd> Pixels<'b, 'a, S> {
 
     /// What a matt white surface with this unit normal sends back of the ambient light, or under
     /// PBR shading of the environment's.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn ambient_light(&self, normal: Float3<S>) -> Float3<S> {
         let lighting = self.batch.sources.lights.lighting;
         match Surroundings::of(lighting) {
@@ -151,7 +151,7 @@ impl<'b, 'a, S: Simd> Pixels<'b, 'a, S> {
     }
 
     /// The same, with all the lights.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn diffuse_light(&mut self, normal: Float3<S>) -> Float3<S> {
         let mut sum = self.ambient_light(normal);
         for light in self.lights() {
@@ -162,7 +162,7 @@ impl<'b, 'a, S: Simd> Pixels<'b, 'a, S> {
 
     /// What a surface of this roughness mirrors from a direction: the environment under PBR
     /// shading, and otherwise the ambient light.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn reflection(&mut self, direction: Float3<S>, roughness: impl IntoFloat<S>) -> Float3<S> {
         let lighting = self.batch.sources.lights.lighting;
         let Some(surroundings) = Surroundings::of(lighting) else {
@@ -177,7 +177,7 @@ impl<'b, 'a, S: Simd> Pixels<'b, 'a, S> {
 
     /// The lights that reach any of the pixels. Where one does not reach, its colour is zero, and
     /// the shader must make nothing of it: which pixels are shaded together is not fixed.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn lights(&mut self) -> IncomingLights<'_, 'b, 'a, S> {
         IncomingLights { pixels: self, cursor: 0 }
     }
@@ -192,7 +192,7 @@ pub struct IncomingLights<'p, 'b, 'a, S: Simd> {
 impl<S: Simd> Iterator for IncomingLights<'_, '_, '_, S> {
     type Item = IncomingLight<S>;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn next(&mut self) -> Option<IncomingLight<S>> {
         let pixels = &mut *self.pixels;
         let (index, lanes) = (pixels.index, pixels.fragment().mask(pixels.simd));

@@ -24,28 +24,28 @@ pub trait IntoVector<S: Simd, const N: usize>: Copy {
 }
 
 impl<S: Simd, const N: usize> IntoVector<S, N> for Vector<S, N> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn component(self, _: S, index: usize) -> Float<S> {
         self.0[index]
     }
 }
 
 impl<S: Simd, const N: usize> IntoVector<S, N> for [f32; N] {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn component(self, simd: S, index: usize) -> Float<S> {
         self[index].into_float(simd)
     }
 }
 
 impl<S: Simd, const N: usize> IntoVector<S, N> for Float<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn component(self, _: S, _: usize) -> Self {
         self
     }
 }
 
 impl<S: Simd, const N: usize> IntoVector<S, N> for f32 {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn component(self, simd: S, _: usize) -> Float<S> {
         self.into_float(simd)
     }
@@ -54,7 +54,7 @@ impl<S: Simd, const N: usize> IntoVector<S, N> for f32 {
 macro_rules! constants {
     ($($name:ident $length:literal),+) => {$(
         impl<S: Simd> IntoVector<S, $length> for glam::$name {
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn component(self, simd: S, index: usize) -> Float<S> {
                 self[index].into_float(simd)
             }
@@ -68,7 +68,7 @@ macro_rules! operators {
         impl<S: Simd, const N: usize, T: IntoVector<S, N>> $name<T> for Vector<S, N> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn $method(mut self, other: T) -> Self {
                 let simd = self.0[0].0.simd;
                 for index in 0..N {
@@ -79,7 +79,7 @@ macro_rules! operators {
         }
 
         impl<S: Simd, const N: usize, T: IntoVector<S, N>> $assign<T> for Vector<S, N> {
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn $assign_method(&mut self, other: T) {
                 *self = self.$method(other);
             }
@@ -88,7 +88,7 @@ macro_rules! operators {
         impl<S: Simd, const N: usize> $name<Vector<S, N>> for f32 {
             type Output = Vector<S, N>;
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn $method(self, other: Vector<S, N>) -> Vector<S, N> {
                 Vector([self.into_float(other.0[0].0.simd); N]).$method(other)
             }
@@ -105,14 +105,14 @@ operators!(
 impl<S: Simd, const N: usize> Neg for Vector<S, N> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn neg(self) -> Self {
         self * -1.0
     }
 }
 
 impl<S: Simd, const N: usize> Vector<S, N> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn new(lanes: [f32x16<S>; N]) -> Self {
         let mut components = [Float(lanes[0]); N];
         for index in 1..N {
@@ -121,7 +121,7 @@ impl<S: Simd, const N: usize> Vector<S, N> {
         Self(components)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn lanes(self) -> [f32x16<S>; N] {
         let mut lanes = [self.0[0].0; N];
         for (lanes, component) in lanes.iter_mut().zip(self.0) {
@@ -131,19 +131,19 @@ impl<S: Simd, const N: usize> Vector<S, N> {
     }
 
     /// The first component.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn x(self) -> Float<S> {
         self.0[0]
     }
 
     /// The second component.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn y(self) -> Float<S> {
         self.0[1]
     }
 
     /// The dot product.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn dot(self, other: impl IntoVector<S, N>) -> Float<S> {
         let Self(products) = self * other;
         let mut sum = products[0];
@@ -154,19 +154,19 @@ impl<S: Simd, const N: usize> Vector<S, N> {
     }
 
     /// The length.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn length(self) -> Float<S> {
         self.dot(self).sqrt()
     }
 
     /// Scaled to a length of 1.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn normalize(self) -> Self {
         self * (1.0 / self.length())
     }
 
     /// Each component held between 0 and 1.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn saturate(mut self) -> Self {
         for component in &mut self.0 {
             *component = component.saturate();
@@ -175,13 +175,13 @@ impl<S: Simd, const N: usize> Vector<S, N> {
     }
 
     /// This direction, after bouncing off a surface with a unit normal.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn reflect(self, normal: Self) -> Self {
         self - normal * (self.dot(normal) * 2.0)
     }
 
     /// A `fraction` of the way to `other`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn mix(self, other: impl IntoVector<S, N>, fraction: impl IntoVector<S, N>) -> Self {
         self - (self - other) * fraction
     }
@@ -189,19 +189,19 @@ impl<S: Simd, const N: usize> Vector<S, N> {
 
 impl<S: Simd> Float3<S> {
     /// The third component.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn z(self) -> Float<S> {
         self.0[2]
     }
 
     /// The cross product.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn cross(self, other: Self) -> Self {
         Self::new(cross(self.lanes(), other.lanes()))
     }
 
     /// This colour with an alpha.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn with_alpha(self, alpha: impl IntoFloat<S>) -> Float4<S> {
         let [r, g, b] = self.0;
         Vector([r, g, b, alpha.into_float(r.0.simd)])
@@ -210,14 +210,14 @@ impl<S: Simd> Float3<S> {
 
 impl<S: Simd> Float4<S> {
     /// The colour without its alpha.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn rgb(self) -> Float3<S> {
         let [r, g, b, _] = self.0;
         Vector([r, g, b])
     }
 
     /// The alpha.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn alpha(self) -> Float<S> {
         self.0[3]
     }

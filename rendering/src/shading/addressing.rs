@@ -85,7 +85,7 @@ pub(super) fn address<S: Simd>(
 
 /// The ideal level times 2²⁴, within the sampler's range. A float's bits are its logarithm, exact
 /// at powers of two and straight between them.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn ideal_level<S: Simd>(header: &TextureHeader, footprint: f32x16<S>) -> i32x16<S> {
     let [least, most] =
         each!(i in [0, 1] => f32::from_bits(FLOAT_ONE as u32 + (header.levels[i] << 24)));
@@ -93,7 +93,7 @@ pub(super) fn ideal_level<S: Simd>(header: &TextureHeader, footprint: f32x16<S>)
 }
 
 /// Brings a texture coordinate, even a NaN, into 0..=1.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn wrap<S: Simd>(place: f32x16<S>, wrap: Wrap) -> f32x16<S> {
     match wrap {
         Wrap::Repeat => at_least(place - place.floor(), 0.0),
@@ -103,7 +103,7 @@ fn wrap<S: Simd>(place: f32x16<S>, wrap: Wrap) -> f32x16<S> {
 }
 
 /// Exact up to the largest texture's side.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn divide_by_tile_step<S: Simd>(texel: i16x32<S>) -> i16x32<S> {
     // Three less makes rounding to the nearest round down.
     const RECIPROCAL: i16 = (32768 / TILE_STEP) as i16;

@@ -29,20 +29,20 @@ pub(super) struct Points {
 
 impl Points {
     /// The cosine between the normal and the camera. A bent normal that faces away is folded back.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn facing<S: Simd>(&self, simd: S) -> f32x16<S> {
         let cosine = dot(load_triple(simd, &self.normal), load_triple(simd, &self.towards_camera));
         at_most(at_least(cosine.abs(), 1e-3), 1.0)
     }
 
     /// The width of the GGX lobe.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn alpha<S: Simd>(&self, simd: S) -> f32x16<S> {
         self.roughness.load(simd) * self.roughness.load(simd)
     }
 
     /// Where the environment's reflection comes from. A rough lobe leans towards the normal.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn reflection<S: Simd>(&self, simd: S) -> Triple<S> {
         let (normal, twice) = (load_triple(simd, &self.normal), self.facing(simd) * 2.0);
         each!(i in [0, 1, 2] => {
@@ -53,7 +53,7 @@ impl Points {
 
     /// Starts the sums with the environment's light: `mirrored` as the lobe sees it, and `scattered`
     /// as a matt surface does. One bounce reflects the head-on reflectance times `gain`, plus `edge`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn begin<S: Simd>(
         &mut self,
         base: Triple<S>,
@@ -75,7 +75,7 @@ impl Points {
     }
 
     /// Adds a light that has no size.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn add<S: Simd>(&mut self, base: Triple<S>, color: [f32; 3], light: Arrival<S>) {
         let simd = light.strength.simd;
         let (normal, view) =

@@ -26,7 +26,7 @@ impl Decoding {
         if srgb != 0 { Self::Srgb } else { Self::Linear }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn filter<S: Simd>(self, simd: S, texels: &[u32], taps: &Taps) -> Texels<S> {
         if self == Self::Srgb {
             return mix_decoded(simd, texels, taps);
@@ -41,7 +41,7 @@ impl Decoding {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn mix_decoded<S: Simd>(simd: S, texels: &[u32], taps: &Taps) -> Texels<S> {
     let square = square(simd, texels, taps);
     let [a, b, c, d] = each!(i in [0, 1, 2, 3] => srgb::decode(srgb::to_fine(square[i])));
@@ -51,7 +51,7 @@ fn mix_decoded<S: Simd>(simd: S, texels: &[u32], taps: &Taps) -> Texels<S> {
 }
 
 /// Levels times -128.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn mix_stored<S: Simd>(simd: S, texels: Squares, taps: &Taps) -> Texels<S> {
     let weights = taps.weights.load(simd);
     let [top, bottom] = texels.mix_across(&taps.corners, ((weights & 0xffff) + 128) >> 8);
@@ -60,7 +60,7 @@ fn mix_stored<S: Simd>(simd: S, texels: Squares, taps: &Taps) -> Texels<S> {
 }
 
 /// Each lane's four texels, in reading order.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn square<S: Simd>(simd: S, texels: &[u32], taps: &Taps) -> [u32x16<S>; 4] {
     // A tile's next row is eight texels on. Ending the second load there keeps it within the tile.
     let [[a, b, ..], [.., c, d]] = load_quads(simd, texels, &taps.corners, 6);

@@ -21,7 +21,7 @@ pub(crate) struct Fragment {
 }
 
 impl Fragment {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn mask<S: Simd>(&self, simd: S) -> mask32x16<S> {
         mask32x16::from_bitmask(simd, self.lanes.into())
     }
@@ -77,18 +77,18 @@ pub(crate) struct Varyings<'a> {
 }
 
 impl Varyings<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn of(&self, fragment: &Fragment) -> &Varying {
         &self.basic[usize::from(fragment.slot)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn detail(&self, fragment: &Fragment) -> &Detail {
         &self.details[usize::from(fragment.slot)]
     }
 
     /// Where a fragment's depths were taken, from the region's corner.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn place<S: Simd>(&self, simd: S, fragment: &Fragment) -> [f32x16<S>; 2] {
         if self.multisampled {
             return each!(axis in [0, 1] => self.detail(fragment).sample[axis].load(simd));
@@ -103,14 +103,14 @@ pub(super) trait Places: Copy {
 }
 
 impl Places for &[Varying] {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn of(&self, _: usize, fragment: &Fragment) -> &Coordinates {
         &self[usize::from(fragment.slot)].coordinates
     }
 }
 
 impl Places for &[Coordinates] {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn of(&self, index: usize, _: &Fragment) -> &Coordinates {
         &self[index]
     }
@@ -129,7 +129,7 @@ pub(crate) struct Needs {
 }
 
 impl Needs {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn detail(self) -> bool {
         self.second_uv || self.tangent.is_some()
     }

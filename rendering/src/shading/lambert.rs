@@ -81,7 +81,7 @@ impl Lambert<'_> {
     }
 
     /// Directional lights without shadows are the same everywhere, so sums can stay in registers.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn sum_distant<S: Simd, const CHANNELS: usize>(
         &mut self,
         simd: S,

@@ -118,7 +118,7 @@ impl<'a, M: Model<'a>> Layer<'a, M> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn apply_as<S: Simd>(
         &mut self,
         simd: S,
@@ -157,19 +157,19 @@ impl<'a, M: Model<'a>> Layer<'a, M> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn resolved(&mut self) -> &mut [Words] {
         bytemuck::cast_slice_mut(self.pixels)
     }
 }
 
 /// The lanes whose alpha, as a level, is at least `cutoff`.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn passes<S: Simd>(alpha: f32x16<S>, cutoff: u32) -> mask32x16<S> {
     at_least(alpha, 0.0).simd_ge((cutoff as f32 - 0.5) / 255.0)
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn lay<S: Simd, C: Color>(
     color: &C,
     mixing: Option<Mixing>,

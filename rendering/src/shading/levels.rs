@@ -17,36 +17,36 @@ pub(super) struct Texels<S: Simd>(pub [i16x32<S>; 2]);
 pub(crate) struct Fractions<S: Simd>(pub [i16x32<S>; 2]);
 
 /// Two values in the halves of each lane.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn pair<S: Simd>(low: i32x16<S>, high: i32x16<S>) -> i16x32<S> {
     (low | high << 16).bitcast()
 }
 
 /// From 0..=1 to 0..=[`WHOLE`].
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn to_fraction<S: Simd>(value: f32x16<S>) -> i32x16<S> {
     (value * WHOLE as f32).to_int()
 }
 
 impl<S: Simd> Texels<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn unpack(rgba: u32x16<S>) -> Self {
         let pairs: u16x32<S> = rgba.bitcast();
         Self([(pairs & 0xff).bitcast(), (pairs >> 8).bitcast()])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn pack(self) -> u32x16<S> {
         (self.0[0] | self.0[1] << 8).bitcast()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn alpha(self) -> i32x16<S> {
         self.0[1].bitcast::<i32x16<S>>() >> 16
     }
 
     /// Red, green, blue and alpha, times `factor`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn to_floats(self, factor: f32) -> [f32x16<S>; 4] {
         let [rb, ga]: [i32x16<S>; 2] = each!(half in [0, 1] => self.0[half].bitcast());
         each!(channel in [rb & 0xffff, ga & 0xffff, rb >> 16, ga >> 16] => {
@@ -54,18 +54,18 @@ impl<S: Simd> Texels<S> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn with_alpha(self, alpha: i32x16<S>) -> Self {
         Self([self.0[0], pair(self.0[1].bitcast::<i32x16<S>>() & 0xffff, alpha)])
     }
 
     /// The colours a `fraction` of the way to `other`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn mix(self, other: Self, fraction: i16x32<S>) -> Self {
         Self(each!(half in [0, 1] => self.0[half] + scale(other.0[half] - self.0[half], fraction)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn times(self, fractions: Fractions<S>) -> Self {
         Self(each!(half in [0, 1] => scale(self.0[half], fractions.0[half])))
     }
@@ -74,30 +74,30 @@ impl<S: Simd> Texels<S> {
 impl<S: Simd> Fractions<S> {
     /// What stored levels are multiplied by to scale them by linear RGBA. The square root stands
     /// in for the sRGB curve.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn of_linear([r, g, b, a]: [f32x16<S>; 4]) -> Self {
         let [r, g, b] = each!(channel in [r, g, b] => to_fraction(saturate(channel).sqrt()));
         Self([pair(r, b), pair(g, to_fraction(saturate(a)))])
     }
 
     /// The inverse of [`Self::of_linear`].
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn to_linear(self) -> [f32x16<S>; 4] {
         let [r, g, b, a] = Texels(self.0).to_floats(1.0 / WHOLE as f32);
         [r * r, g * g, b * b, a]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn to_lines(self) -> [f32x16<S>; 2] {
         each!(half in [0, 1] => self.0[half].bitcast())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn load(simd: S, lines: &[Floats; 2]) -> Self {
         Self(each!(half in [0, 1] => lines[half].load(simd).bitcast()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn times(self, other: Self) -> Self {
         Self(each!(half in [0, 1] => scale(self.0[half], other.0[half])))
     }
@@ -109,12 +109,12 @@ impl<S: Simd> Fractions<S> {
 pub(super) struct Levels([Words; 2]);
 
 impl Levels {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn load<S: Simd>(&self, simd: S) -> Texels<S> {
         Texels(each!(half in [0, 1] => self.0[half].load(simd).bitcast()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn store<S: Simd>(&mut self, texels: Texels<S>) {
         self.0[0].store(texels.0[0].bitcast());
         self.0[1].store(texels.0[1].bitcast());
@@ -127,28 +127,28 @@ impl Color for Levels {
     type Pixels = Words;
     const IS_RGBA8: bool = true;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn fill<S: Simd>(_: S, rgba: [u8; 4]) -> Words {
         Words([u32::from_le_bytes(rgba); LANES])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn set<S: Simd>(&mut self, [r, g, b, a]: [f32x16<S>; 4], _: Option<f32>) {
         let [r, g, b] = each!(channel in [r, g, b] => srgb::to_level(srgb::encode(channel)));
         self.store(Texels([pair(r, b), pair(g, srgb::to_level(saturate(a) * 255.0))]));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn alpha<S: Simd>(&self, simd: S) -> f32x16<S> {
         self.load(simd).alpha().to_float::<f32x16<S>>() / 255.0
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn set_alpha<S: Simd>(&mut self, alpha: f32x16<S>) {
         self.store(self.load(alpha.simd).with_alpha(srgb::to_level(alpha * 255.0)));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn fog<S: Simd>(&mut self, fog: &Self, thickness: f32x16<S>) {
         let (simd, thickness) = (thickness.simd, to_fraction(thickness));
         let (own, fog) = (self.load(simd), fog.load(simd));
@@ -158,12 +158,12 @@ impl Color for Levels {
         ));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn cover<S: Simd>(&self, lanes: mask32x16<S>, pixels: &mut Words) {
         pixels.update(lanes, self.load(lanes.token()).pack() | OPAQUE);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn blend<S: Simd>(&self, mixing: Mixing, lanes: mask32x16<S>, pixels: &mut Words) {
         let simd = lanes.token();
         let (source, behind) = (self.load(simd), Texels::unpack(pixels.load(simd)));
@@ -187,7 +187,7 @@ impl Color for Levels {
         pixels.store(blended.pack());
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn resolve<S: Simd, const N: usize>(simd: S, samples: &[Words; N]) -> u32x16<S> {
         let mut sum = [i16x32::splat(simd, N as i16 / 2); 2];
         for sample in samples {
@@ -199,7 +199,7 @@ impl Color for Levels {
 }
 
 /// Repeating a level's bits takes 255 to [`WHOLE`].
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn level_to_fraction<S: Simd>(levels: i16x32<S>) -> i16x32<S> {
     levels << 7 | levels >> 1
 }

@@ -60,13 +60,13 @@ impl LightRecord {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn has_shadows(&self) -> bool {
         self.shadow_maps[0] < self.shadow_maps[1]
     }
 
     /// From some positions to its own.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn offset_from<S: Simd>(&self, simd: S, positions: &[Floats; 3]) -> Triple<S> {
         each!(axis in [0, 1, 2] => self.position[axis] - positions[axis].load(simd))
     }

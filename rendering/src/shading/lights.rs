@@ -110,7 +110,7 @@ impl<'a> Lights<'a> {
     }
 
     /// The first light from `cursor` on that may reach the batch. Moves the cursor past it.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn next(&mut self, cursor: &mut usize) -> Option<LightRecord> {
         let records = Ea::new(&self.lighting.records[..]);
         while *cursor < self.count {
@@ -126,7 +126,7 @@ impl<'a> Lights<'a> {
 
     /// Finds how much of a light its shadows let through to some of the batch's fragments. Where a
     /// surface is turned away from it, that is nothing.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn cast_shadows<S: Simd>(
         &mut self,
         simd: S,
@@ -175,7 +175,7 @@ impl<'a> Lights<'a> {
 
     /// What arrives of `light` at fragment `index` of the batch, unless that is nothing at all. Its
     /// shadows must have been [cast](Self::cast_shadows).
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn arrival<S: Simd>(
         &self,
         light: &LightRecord,

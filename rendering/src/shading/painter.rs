@@ -66,7 +66,7 @@ impl<'a> Painter<'a> {
     }
 
     /// Starts on the first `steps` of the region whose top left pixel is `origin`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn begin<S: Simd>(&mut self, simd: S, origin: [usize; 2], steps: usize) {
         let lights = &mut self.sources.lights;
         lights.origin = origin;
@@ -101,7 +101,7 @@ impl<'a> Painter<'a> {
 
     /// Shades fragments, and lays them in the region: blended if they have an `opacity`. When
     /// multisampling, `strokes` say where.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn paint<S: Simd>(
         &mut self,
         simd: S,
@@ -137,7 +137,7 @@ impl<'a> Painter<'a> {
     }
 
     /// Clears the lanes that fail the surface's alpha test. A blended one passes from a half.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn test_alpha<S: Simd>(
         &mut self,
         simd: S,
@@ -179,7 +179,7 @@ impl<'a> Painter<'a> {
         self.run(simd, program, fragments, varyings, per_unit_area);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn run<S: Simd>(
         &mut self,
         simd: S,
@@ -195,13 +195,13 @@ impl<'a> Painter<'a> {
     }
 
     /// Turns the region's samples, `N` to a pixel, into the frame's bytes.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn resolve<S: Simd, const N: usize>(&mut self, simd: S, steps: usize) {
         with_layer!(&mut self.layers, layer => layer.resolve::<S, N>(simd, steps));
     }
 
     /// Each step's pixels, once they are resolved.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn resolved(&mut self) -> &mut [Words] {
         with_layer!(&mut self.layers, layer => layer.resolved())
     }

@@ -239,7 +239,7 @@ impl<'a> Pbr<'a> {
 }
 
 /// A normal, tilted as a normal map's texels say.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn bend<S: Simd>(
     normal: Triple<S>,
     varyings: &Varyings,

@@ -20,20 +20,20 @@ pub(super) struct Radiance {
 }
 
 impl Radiance {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn lines(&mut self) -> &mut [Floats; 5] {
         bytemuck::must_cast_mut(self)
     }
 
     /// As if it were opaque.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn solid<S: Simd>(&self, simd: S) -> [f32x16<S>; 5] {
         let [r, g, b] = load_triple(simd, &self.rgb);
         [r, g, b, f32x16::splat(simd, 1.0), self.light_share.load(simd)]
     }
 
     /// The straight colour that one sample shows, from 0 to 1, and its alpha.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn shown<S: Simd>(&self, simd: S) -> (Triple<S>, f32x16<S>) {
         let (color, mut alpha) = (load_triple(simd, &self.rgb), self.alpha.load(simd));
         let (mut straight, mut share) = (color, self.light_share.load(simd));
@@ -54,13 +54,13 @@ impl Radiance {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn peak<S: Simd>([r, g, b]: Triple<S>) -> f32x16<S> {
     r.max(g).max(b)
 }
 
 /// Khronos PBR Neutral: base colours come through unchanged, and highlights roll off to white.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn tone_map<S: Simd>(color: Triple<S>) -> Triple<S> {
     const FRESNEL: f32 = 0.04;
     const SHOULDER: f32 = 0.8 - FRESNEL;
@@ -84,14 +84,14 @@ impl Color for Radiance {
     type Pixels = Self;
     const IS_RGBA8: bool = false;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn fill<S: Simd>(simd: S, rgba: [u8; 4]) -> Self {
         let mut pixels = Self::zeroed();
         pixels.set(srgb::from_bytes(u32x16::splat(simd, u32::from_le_bytes(rgba))), None);
         pixels
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn set<S: Simd>(&mut self, [r, g, b, a]: [f32x16<S>; 4], exposure: Option<f32>) {
         let [r, g, b] = each!(channel in [r, g, b] => {
             at_most(at_least(channel * exposure.unwrap_or(1.0), 0.0), BRIGHTEST)
@@ -100,17 +100,17 @@ impl Color for Radiance {
         store_all(self.lines(), [r, g, b, saturate(a), share]);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn alpha<S: Simd>(&self, simd: S) -> f32x16<S> {
         self.alpha.load(simd)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn set_alpha<S: Simd>(&mut self, alpha: f32x16<S>) {
         self.alpha.store(alpha);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn fog<S: Simd>(&mut self, fog: &Self, thickness: f32x16<S>) {
         let fog = fog.solid(thickness.simd);
         for index in [0, 1, 2, 4] {
@@ -119,7 +119,7 @@ impl Color for Radiance {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn cover<S: Simd>(&self, lanes: mask32x16<S>, pixels: &mut Self) {
         let solid = self.solid(lanes.token());
         for (index, line) in pixels.lines().iter_mut().enumerate() {
@@ -127,7 +127,7 @@ impl Color for Radiance {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn blend<S: Simd>(&self, mixing: Mixing, lanes: mask32x16<S>, pixels: &mut Self) {
         let simd = lanes.token();
         let (solid, alpha) = (self.solid(simd), self.alpha.load(simd));
@@ -149,7 +149,7 @@ impl Color for Radiance {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn resolve<S: Simd, const N: usize>(simd: S, samples: &[Self; N]) -> u32x16<S> {
         if N == 1 {
             let (color, alpha) = samples[0].shown(simd);

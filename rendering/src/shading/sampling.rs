@@ -133,7 +133,7 @@ impl<'a> Sampling<'a> {
 
 impl Source<'_> {
     /// Neighbouring pixels share cache lines, so a few rows of each step reach most of them.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn prefetch(&self, taps: &[Taps]) {
         if self.cache.is_none() && self.tiles.len() >= TILES_WORTH_PREFETCHING {
             let texels: Ea<[u32]> = self.tiles.field(bytemuck::cast_slice);

@@ -76,7 +76,7 @@ impl ShadowRecord {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn holds<S: Simd>(&self, position: Triple<S>) -> mask32x16<S> {
         let [x, y, w, d] =
             each!(form in [Form::X, Form::Y, Form::W, Form::D] => self.at(form, position));
@@ -86,7 +86,7 @@ impl ShadowRecord {
             & d.simd_gt(self.texel_depth * Self::FAR_MARGIN)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn at<S: Simd>(&self, form: Form, [x, y, z]: Triple<S>) -> f32x16<S> {
         let [a, b, c, constant] = self.forms[form as usize];
         x.fma(a, y.fma(b, z.fma(c, constant)))
@@ -170,7 +170,7 @@ impl<'a> Shadows<'a> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn nonzero<S: Simd>(
     simd: S,
     lanes: &[u16; FLOAT_FRAGMENTS],
@@ -179,7 +179,7 @@ fn nonzero<S: Simd>(
 }
 
 impl Lookup {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn set<S: Simd>(
         &mut self,
         map: &ShadowRecord,
@@ -213,7 +213,7 @@ impl Lookup {
     }
 
     /// The weight of the texels that hold nothing nearer than the point's plane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn compare<S: Simd>(&self, rows: [[u32x16<S>; 4]; 4]) -> f32x16<S> {
         let simd = rows[0][0].simd;
         let [across, down] = each!(axis in [0, 1] => {
@@ -235,7 +235,7 @@ impl Lookup {
 }
 
 /// The 4×4 texels from each lane's place on.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn fetch<S: Simd>(
     simd: S,
     spe: &Spe,

@@ -97,7 +97,7 @@ impl<'a> Sources<'a> {
     }
 
     /// Starts the base colour's texels on their way.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn request_levels<S: Simd>(
         &mut self,
         simd: S,
@@ -111,7 +111,7 @@ impl<'a> Sources<'a> {
     }
 
     /// Sets `out` to the requested texels times the vertex colours.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn fetch_levels<S: Simd>(
         &mut self,
         simd: S,
@@ -134,7 +134,7 @@ impl<'a> Sources<'a> {
     }
 
     /// The material's colour, as levels are multiplied by it.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn tint<S: Simd>(&self, simd: S) -> Fractions<S> {
         Fractions::of_linear(each!(i in [0, 1, 2, 3] => f32x16::splat(simd, self.surface.color[i])))
     }
@@ -172,7 +172,7 @@ impl<'a> Sources<'a> {
 
     /// Sets one of the places to where a map lies at these coordinates of the mesh's. `footprint`
     /// is measured in unit squares of those.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn place<S: Simd>(
         &mut self,
         index: usize,
@@ -191,7 +191,7 @@ impl<'a> Sources<'a> {
 
     /// Sets `out` to a texture's linear values at the places. An `aligned` one is laid out as the
     /// last was and is read at the same places, so its addresses are known.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn sample<S: Simd>(
         &mut self,
         simd: S,

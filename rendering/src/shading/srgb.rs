@@ -6,14 +6,14 @@ use crate::simd::*;
 /// *Fine* values are levels times 128, so this is their 1.
 pub(super) const FINE_WHITE: f32 = 255.0 * 128.0;
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn to_fine<S: Simd>(rgba: u32x16<S>) -> Texels<S> {
     let Texels(levels) = Texels::unpack(rgba);
     Texels(each!(half in [0, 1] => levels[half] << 7))
 }
 
 /// From fine sRGB to fine linear values, to a tenth of a level. Alpha passes through.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn decode<S: Simd>(fine: Texels<S>) -> Texels<S> {
     // The curve is its straight toe, plus a quartic in the distance past the toe's end.
     const SLOPE: i32 = 2536;
@@ -32,7 +32,7 @@ pub(super) fn decode<S: Simd>(fine: Texels<S>) -> Texels<S> {
 }
 
 /// From linear light to a level from 0 to 255, to a third of one.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn encode<S: Simd>(linear: f32x16<S>) -> f32x16<S> {
     const IN_THE_ROOT: [f32; 5] = [-78.759_07, 214.936_66, -240.962_1, 369.221_83, -9.436_902];
     let linear = saturate(linear);
@@ -40,13 +40,13 @@ pub(super) fn encode<S: Simd>(linear: f32x16<S>) -> f32x16<S> {
     linear.simd_le(0.003_130_8).select(toe, polynomial(IN_THE_ROOT, linear.sqrt()))
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn to_level<S: Simd>(value: f32x16<S>) -> i32x16<S> {
     (value + 0.5).to_int()
 }
 
 /// From a frame's premultiplied bytes to premultiplied linear RGBA.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn from_bytes<S: Simd>(rgba: u32x16<S>) -> [f32x16<S>; 4] {
     if rgba.simd_ge(0xff00_0000).all_true() {
         let [r, g, b, _] = decode(to_fine(rgba)).to_floats(1.0 / FINE_WHITE);
@@ -62,18 +62,18 @@ pub(crate) fn from_bytes<S: Simd>(rgba: u32x16<S>) -> [f32x16<S>; 4] {
 }
 
 /// The inverse of [`from_bytes`].
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn to_bytes<S: Simd>([r, g, b, a]: [f32x16<S>; 4]) -> u32x16<S> {
     straight_to_bytes(straighten([r, g, b], a), saturate(a))
 }
 
 /// Takes alpha out of a premultiplied colour.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn straighten<S: Simd>(color: Triple<S>, alpha: f32x16<S>) -> Triple<S> {
     if alpha.simd_eq(1.0).all_true() { color } else { times(color, 1.0 / alpha) }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn straight_to_bytes<S: Simd>(color: Triple<S>, alpha: f32x16<S>) -> u32x16<S> {
     let [r, g, b] = each!(channel in [0, 1, 2] => to_level(encode(color[channel]) * alpha));
     (r | g << 8 | b << 16 | to_level(alpha * 255.0) << 24).bitcast()

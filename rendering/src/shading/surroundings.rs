@@ -18,7 +18,7 @@ pub(crate) struct Surroundings<'a> {
 
 impl<'a> Surroundings<'a> {
     /// Only PBR shading has any.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn of(lighting: &'a Lighting) -> Option<Self> {
         Some(Self {
             environment: lighting.environment.as_deref()?,
@@ -27,26 +27,26 @@ impl<'a> Surroundings<'a> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn texture(self) -> Ea<'a, Texture> {
         Ea::new(&self.environment.texture)
     }
 
     /// Finds where the texture holds the light from a direction, blurred by a GGX lobe this wide.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn place<S: Simd>(self, direction: Triple<S>, alpha: f32x16<S>, place: &mut Coordinates) {
         store_all(&mut place.uv, to_map(self.turn(direction)));
         place.footprint.store(alpha * alpha * self.environment.widest_footprint);
     }
 
     /// The light that a sample of the texture stands for.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn mirrored<S: Simd>(self, simd: S, sample: &Rgba) -> Triple<S> {
         texel::decode(each!(i in [0, 1, 2, 3] => sample[i].load(simd)), self.intensity)
     }
 
     /// What a matt white surface with this unit normal sends back.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn scattered<S: Simd>(self, normal: Triple<S>) -> Triple<S> {
         let [constant, weights @ ..] = &self.environment.harmonics;
         let mut sum = splat_triple(normal[0].simd, *constant);
@@ -57,7 +57,7 @@ impl<'a> Surroundings<'a> {
         each!(i in [0, 1, 2] => at_least(sum[i] * self.intensity, 0.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn turn<S: Simd>(self, [x, y, z]: Triple<S>) -> Triple<S> {
         let [cosine, sine] = self.heading;
         [x.fma(cosine, z * sine), y, z.fms(cosine, x * sine)]

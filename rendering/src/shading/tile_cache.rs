@@ -33,7 +33,7 @@ pub(super) struct TileCache {
     padding: [u64; 2],
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn bucket(key: u64) -> usize {
     (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - BUCKETS.ilog2())) as usize
 }
@@ -49,13 +49,13 @@ impl TileCache {
         Ok(cache)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn texels(&self) -> &[u32] {
         bytemuck::cast_slice(&self.tiles)
     }
 
     /// Turns `lanes` of a vector of places in a texture into places in [`Self::texels`].
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn translate<S: Simd>(
         &mut self,
         simd: S,
@@ -78,7 +78,7 @@ impl TileCache {
     }
 
     /// The slot that holds a tile, after fetching it if need be.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn find(&mut self, spe: &Spe, generation: u64, tiles: Ea<[Tile]>, tile: u32) -> usize {
         let key = generation << TILE_BITS | u64::from(tile);
         let mut link = self.newest[bucket(key)];
@@ -101,7 +101,7 @@ impl TileCache {
     }
 
     /// The oldest tile of all is the last of its chain.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn evict(&mut self, slot: usize) {
         let key = std::mem::take(&mut self.keys[slot]);
         if key != 0 {

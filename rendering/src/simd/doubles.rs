@@ -8,7 +8,7 @@ use super::*;
 pub(crate) struct Doubles<S: Simd>([f64x8<S>; 2]);
 
 impl<S: Simd> From<f32x16<S>> for Doubles<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from(floats: f32x16<S>) -> Self {
         Self(floats.widen().into())
     }
@@ -19,7 +19,7 @@ macro_rules! operator {
         impl<S: Simd> $name for Doubles<S> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn $method(self, other: Self) -> Self {
                 Self(each!(half in [0, 1] => self.0[half].$method(other.0[half])))
             }
@@ -32,40 +32,40 @@ operator!(Sub, sub);
 operator!(Mul, mul);
 
 impl<S: Simd> Doubles<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn splat(simd: S, value: f64) -> Self {
         Self([f64x8::splat(simd, value); 2])
     }
 
     /// One lane's value in every lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn of_lane(&self, lane: usize) -> Self {
         Self::splat(self.0[0].simd, self.0[lane / 8 % 2][lane % 8])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn recip(self) -> Self {
         Self(each!(half in [0, 1] => 1.0 / self.0[half]))
     }
 
     /// Fused on some levels only, so only for results whose last bit does not matter.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn mul_add(self, a: Self, b: Self) -> Self {
         Self(each!(half in [0, 1] => self.0[half].mul_add(a.0[half], b.0[half])))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn to_floats(self) -> f32x16<S> {
         self.0[0].narrow(self.0[1])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn to_array(self) -> [f64; LANES] {
         bytemuck::must_cast([*self.0[0], *self.0[1]])
     }
 
     /// The sign, the exponent and the first 20 bits of the mantissa.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn upper_words(self) -> i32x16<S> {
         self.0[0].bitcast::<i32x16<S>>().unzip_high(self.0[1].bitcast::<i32x16<S>>())
     }

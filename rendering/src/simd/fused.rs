@@ -12,7 +12,7 @@ pub(crate) trait Fused<S: Simd>: Sized {
 }
 
 impl<S: Simd> Fused<S> for f32x16<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn fma(self, a: impl SimdInto<Self, S>, b: impl SimdInto<Self, S>) -> Self {
         let (a, b) = (a.simd_into(self.simd), b.simd_into(self.simd));
         match self.simd.level() {
@@ -24,7 +24,7 @@ impl<S: Simd> Fused<S> for f32x16<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn fms(self, a: impl SimdInto<Self, S>, b: Self) -> Self {
         self.fma(a, -b)
     }

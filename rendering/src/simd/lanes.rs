@@ -16,18 +16,18 @@ macro_rules! stored_vector {
         pub(crate) struct $name(pub [$element; LANES]);
 
         impl $name {
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn load<S: Simd>(&self, simd: S) -> $vector<S> {
                 $vector::load_array_ref(simd, &self.0)
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn store<S: Simd>(&mut self, vector: $vector<S>) {
                 vector.store_array(&mut self.0);
             }
 
             /// Stores only some lanes.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn update<S: Simd>(&mut self, lanes: mask32x16<S>, vector: $vector<S>) {
                 self.store(lanes.select(vector, load_to_merge(vector.simd, self)));
             }
@@ -41,27 +41,27 @@ stored_vector!(Words, u32, u32x16);
 
 impl Floats {
     /// One lane's value in every lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn splat<S: Simd>(&self, simd: S, lane: usize) -> f32x16<S> {
         f32x16::splat(simd, self.0[lane % LANES])
     }
 }
 
 /// The bit mask of the first `count` lanes, or of all of them.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn first_lanes(count: usize) -> u64 {
     (1 << count.min(LANES)) - 1
 }
 
 /// The bit mask of those `items` that lie in `line`, when items are 16 to a line.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn lanes_within(items: Range<usize>, line: usize) -> u64 {
     let first = line * LANES;
     first_lanes(items.end - first) & !first_lanes(items.start.saturating_sub(first))
 }
 
 /// The places of a word's ones, in order.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         (bits != 0).then(|| {
@@ -73,7 +73,7 @@ pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
 }
 
 /// The lanes of a bit mask, in order.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn set_bits(bits: u64) -> impl Iterator<Item = usize> {
     ones(bits).map(|lane| lane % LANES)
 }

@@ -12,7 +12,7 @@ use fearless_simd::Level;
 use super::*;
 
 /// `table[index % 16]` in each lane.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn lookup_16<S: Simd>(table: &Words, index: u32x16<S>) -> u32x16<S> {
     let simd = index.simd;
     match simd.level() {
@@ -40,7 +40,7 @@ pub(crate) fn lookup_16<S: Simd>(table: &Words, index: u32x16<S>) -> u32x16<S> {
 }
 
 /// [`lookup_16`] in each of several tables, for indices that are nearly always below 8.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn lookup_16_low<S: Simd, const TABLES: usize>(
     tables: [&Words; TABLES],
     index: u32x16<S>,
@@ -65,7 +65,7 @@ pub(crate) fn lookup_16_low<S: Simd, const TABLES: usize>(
 }
 
 /// `table[index % N]` in each lane. Plain loads are no faster than these gathers, even on Zen 3.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn lookup<S: Simd, const N: usize>(table: &[u32; N], index: u32x16<S>) -> u32x16<S> {
     let (simd, index) = (index.simd, index & (N as u32 - 1));
     match simd.level() {
@@ -80,7 +80,7 @@ fn lookup<S: Simd, const N: usize>(table: &[u32; N], index: u32x16<S>) -> u32x16
 }
 
 /// `table[index % 64]` in each lane.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn lookup_64<S: Simd>(table: &[Words; 4], index: u32x16<S>) -> u32x16<S> {
     let simd = index.simd;
     match simd.level() {

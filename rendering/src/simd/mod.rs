@@ -9,8 +9,8 @@
 //! in plain Rust; what comes before is a faster way to the same bits. The level is a constant in
 //! every kernel, so the `match` costs nothing.
 //!
-//! A kernel's helpers are `#[inline(always)]` or `#[simd]`: any other function is compiled without
-//! the instruction set.
+//! A kernel's helpers are always inlined, or `#[simd]`: any other function is compiled without the
+//! instruction set. `build.rs` says why inlining is left to `optimized` builds.
 
 mod doubles;
 mod fused;

@@ -15,7 +15,7 @@ use super::*;
 
 /// A vector as the register or registers that hold it.
 #[cfg(target_arch = "x86_64")]
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn registers<S: Simd, R: bytemuck::Pod>(
     vector: impl Bytes<Bytes = fearless_simd::u8x64<S>>,
 ) -> R {
@@ -24,7 +24,7 @@ pub(super) fn registers<S: Simd, R: bytemuck::Pod>(
 
 /// The inverse of [`registers`].
 #[cfg(target_arch = "x86_64")]
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn vector<S: Simd, V>(simd: S, registers: impl bytemuck::Pod) -> V
 where
     V: Bytes<Bytes = fearless_simd::u8x64<S>>,
@@ -33,7 +33,7 @@ where
 }
 
 /// The larger of the two, and `floor` where either is NaN.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn at_least<S: Simd>(value: f32x16<S>, floor: impl SimdInto<f32x16<S>, S>) -> f32x16<S> {
     let floor = floor.simd_into(value.simd);
     // x86 defines its `max` that way, in one instruction.
@@ -45,7 +45,7 @@ pub(crate) fn at_least<S: Simd>(value: f32x16<S>, floor: impl SimdInto<f32x16<S>
 }
 
 /// The smaller of the two, and `limit` where either is NaN.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn at_most<S: Simd>(value: f32x16<S>, limit: impl SimdInto<f32x16<S>, S>) -> f32x16<S> {
     let limit = limit.simd_into(value.simd);
     if cfg!(target_arch = "x86_64") {
@@ -56,7 +56,7 @@ pub(crate) fn at_most<S: Simd>(value: f32x16<S>, limit: impl SimdInto<f32x16<S>,
 }
 
 /// `value * fraction / 32768`, rounded. The two must not both be -32768.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn scale<S: Simd>(value: i16x32<S>, fraction: i16x32<S>) -> i16x32<S> {
     let simd = value.simd;
     match simd.level() {
@@ -86,14 +86,14 @@ pub(crate) fn scale<S: Simd>(value: i16x32<S>, fraction: i16x32<S>) -> i16x32<S>
 
 /// Reads a lane of a stored vector. Left to itself, the compiler would extract it from the register,
 /// which is far slower.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn from_memory(lane: &u32) -> u32 {
     // SAFETY: it reads through a reference.
     unsafe { std::ptr::read_volatile(lane) }
 }
 
 /// Loads a line that is about to be stored again with some lanes changed.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn load_to_merge<S: Simd, V>(simd: S, line: &impl bytemuck::Pod) -> V
 where
     V: Bytes<Bytes = fearless_simd::u8x64<S>>,
@@ -114,7 +114,7 @@ where
 }
 
 /// Writes the kept lanes at word `at` of `lines`, and anything in the rest of a vector's length.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn store_kept<S: Simd>(
     lines: &mut [Words],
     at: usize,
@@ -137,7 +137,7 @@ pub(crate) fn store_kept<S: Simd>(
 }
 
 /// The smallest lane.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn smallest<S: Simd>(values: u16x8<S>) -> u16 {
     match values.simd.level() {
         #[cfg(target_arch = "x86_64")]
@@ -150,7 +150,7 @@ pub(crate) fn smallest<S: Simd>(values: u16x8<S>) -> u16 {
 }
 
 /// Eight values in both halves of a vector.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn widen_twice<S: Simd>(simd: S, values: &[i16; 8]) -> i32x16<S> {
     let (low, high) = i16x8::load_array_ref(simd, values).widen();
     let half = low.combine(high);

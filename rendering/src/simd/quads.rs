@@ -13,7 +13,7 @@ use fearless_simd::Level;
 use super::*;
 
 /// `words[place + row * stride + i]` in each lane of vector `i` of each row.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn load_quads<S: Simd, const ROWS: usize>(
     simd: S,
     words: &[u32],
@@ -49,7 +49,7 @@ pub(crate) fn load_quads<S: Simd, const ROWS: usize>(
     rows
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn transpose<S: Simd>(simd: S, groups: [u32x16<S>; 4]) -> [u32x16<S>; 4] {
     match simd.level() {
         #[cfg(target_arch = "x86_64")]

@@ -31,14 +31,14 @@ impl<'a> Squares<'a> {
     /// this makes them levels again.
     pub const TO_LEVELS: i16 = -256;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(texels: &'a [u32]) -> Self {
         let last = texels.len().checked_sub(ROW + 2).expect("there is at least one square");
         Self { texels, last: last.try_into().unwrap_or(u32::MAX) }
     }
 
     /// Both rows of the squares that start at `corners`, `across` 128ths of the way to the right.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn mix_across<S: Simd>(self, corners: &Words, across: u32x16<S>) -> Rows<S> {
         let simd = across.simd;
         assert!(

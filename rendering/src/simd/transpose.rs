@@ -11,7 +11,7 @@ use {bytemuck::must_cast, fearless_simd::Level};
 use super::*;
 
 /// Turns 16 records of 8 words, two to a vector, into 8 vectors of one field each.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn to_fields<S: Simd>(mut vectors: [u32x16<S>; 8]) -> [u32x16<S>; 8] {
     let simd = vectors[0].simd;
     match simd.level() {
@@ -36,7 +36,7 @@ pub(crate) fn to_fields<S: Simd>(mut vectors: [u32x16<S>; 8]) -> [u32x16<S>; 8] 
 }
 
 /// Likewise for records of 4 words.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn to_four_fields<S: Simd>([a, b, c, d]: [u32x16<S>; 4]) -> [u32x16<S>; 4] {
     let (low, high) = (a.deinterleave(b), c.deinterleave(d));
     let (even, odd) = (low.0.deinterleave(high.0), low.1.deinterleave(high.1));
@@ -44,7 +44,7 @@ pub(crate) fn to_four_fields<S: Simd>([a, b, c, d]: [u32x16<S>; 4]) -> [u32x16<S
 }
 
 /// The inverse of [`to_fields`].
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn to_records<S: Simd>(mut vectors: [u32x16<S>; 8]) -> [u32x16<S>; 8] {
     let simd = vectors[0].simd;
     match simd.level() {

@@ -47,7 +47,7 @@ pub(crate) struct TextureHeader {
 }
 
 impl TextureHeader {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn wrap(&self, axis: usize) -> Wrap {
         match self.wrap[axis] {
             wrap if wrap == Wrap::Repeat as u8 => Wrap::Repeat,

@@ -44,14 +44,14 @@ impl Halver {
 }
 
 /// Combines the sum of each pair of texels into `sums`. No channel carries into the next.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn add_pairs(row: &[Light], sums: &mut [Light], combine: impl Fn(u64, u64) -> u64) {
     for (sum, [left, right]) in sums.iter_mut().zip(row.as_chunks().0) {
         sum.0 = combine(sum.0, left.0.wrapping_add(right.0));
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn quarter(channels: u64) -> u64 {
     const EACH: u64 = 0x0001_0001_0001_0001;
     channels.wrapping_add(2 * EACH) >> 2 & (0x3fff * EACH)

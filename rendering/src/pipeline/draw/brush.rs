@@ -26,7 +26,7 @@ pub(super) fn interpolate<S: Simd, const N: usize>(
     with_constant_needs!(needs => interpolate_what(simd, canvas, triangles, needs, coverage));
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn interpolate_what<S: Simd, const N: usize>(
     simd: S,
     canvas: &mut Canvas<N>,
@@ -62,7 +62,7 @@ fn interpolate_what<S: Simd, const N: usize>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn owned<S: Simd, const N: usize>(
     canvas: &Canvas<N>,
     step: usize,
@@ -82,7 +82,7 @@ struct Brush<S: Simd, O> {
 }
 
 impl<S: Simd, O: Owners<S>> Brush<S, O> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn new<const N: usize>(simd: S, canvas: &Canvas<N>, owners: O, needs: Needs) -> Self {
         let fetched = &canvas.fetcher.fetched;
         Self {
@@ -94,7 +94,7 @@ impl<S: Simd, O: Owners<S>> Brush<S, O> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn write<const N: usize>(
         &self,
         canvas: &mut Canvas<N>,

@@ -38,7 +38,7 @@ impl<const N: usize> CoarseDepth<N> {
     }
 
     /// Takes note of a pack's outcome, and of the depths if it is worth it.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn update<S: Simd>(
         &mut self,
         simd: S,
@@ -86,7 +86,7 @@ impl<const N: usize> CoarseDepth<N> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn in_sight<S: Simd>(&self, simd: S, pack: &SpanPack) -> InSight<S> {
         let (steps @ [first, last], nearest) = pack.steps_and_nearest(simd);
         let hidden = if self.exists { self.hides(steps, nearest).to_bitmask() } else { 0 };
@@ -94,7 +94,7 @@ impl<const N: usize> CoarseDepth<N> {
     }
 
     /// Which of 16 triangles are wholly behind the summary, given their first and last steps.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn hides<S: Simd>(&self, [first, last]: [i32x16<S>; 2], nearest: i32x16<S>) -> mask32x16<S> {
         let [first, last] = each!(step in [first, last] => step >> BLOCK_STEPS.ilog2());
         let (narrow, wide) = ((last - first).simd_lt(2), (last - first).simd_gt(7));
@@ -108,7 +108,7 @@ impl<const N: usize> CoarseDepth<N> {
 }
 
 /// The lesser of each two neighbouring lanes of `a`, then of `b`.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn fold<S: Simd>(a: i32x16<S>, b: i32x16<S>) -> i32x16<S> {
     let (even, odd) = a.deinterleave(b);
     even.min(odd)

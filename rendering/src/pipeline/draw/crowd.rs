@@ -22,7 +22,7 @@ pub(super) struct Crowd {
 
 impl Crowd {
     /// The crowd among the first `count` fetched triangles. It is empty unless it saves work.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn find<S: Simd>(simd: S, fetched: &Fetched, count: usize) -> Self {
         let first_step = fetched.steps(count / 2).start as i32 - WINDOW / 2;
         let [first, last] = each!(end in [0, 1] => fetched.steps[end].load(simd) - first_step);
@@ -35,14 +35,14 @@ impl Crowd {
         if steps.count_ones() < crowd.lanes.count_ones() { crowd } else { Self::default() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn steps(&self) -> impl Iterator<Item = usize> {
         ones(self.steps.into()).map(|step| (self.first_step + step as i32) as usize)
     }
 }
 
 /// For each pixel, the lane of the fetched triangle that has its order, if one has.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn owners<S: Simd>(fetched: &Fetched, orders: i32x16<S>) -> u32x16<S> {
     // Each choice waits for the one before, so they go in three chains.
     let mut owners = [u32x16::splat(orders.simd, 0); 3];

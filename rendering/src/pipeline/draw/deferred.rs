@@ -69,7 +69,7 @@ impl<'a> Deferred<'a> {
         self.count + LANES > self.winners.len()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn remember(&mut self, triangle: &Triangle, won: bool) {
         self.winners[self.count] = *triangle;
         self.count += usize::from(won);
@@ -93,7 +93,7 @@ impl<'a> Deferred<'a> {
             region,
             in_sight,
             pack,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             |triangle, winner| {
                 winners[won % LANES] = *triangle;
                 won += usize::from(winner);
@@ -105,7 +105,7 @@ impl<'a> Deferred<'a> {
 
     /// Makes room for more winners, by shading these early: later ones paint over them. But a
     /// multisampled pixel is lit at a sample that its triangle owns, so that must wait for the end.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn make_room<S: Simd, const N: usize>(&mut self, simd: S, canvas: &mut Canvas<N>) {
         if N == 1 {
             self.shade(simd, canvas);
@@ -115,7 +115,7 @@ impl<'a> Deferred<'a> {
     }
 
     /// Shades what is left, once visibility is settled. The region's packs start at `first`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn finish<S: Simd, const N: usize>(
         &mut self,
         simd: S,
@@ -203,7 +203,7 @@ impl<'a> Deferred<'a> {
 
 /// Takes the first surface that is left, from `line` on, and lists its winners in `members`. One
 /// scan for each surface costs less than a sort, and far less than shading that surface.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn take_group<'m, S: Simd>(
     simd: S,
     surfaces: &mut [Words],

@@ -47,7 +47,7 @@ pub(super) struct Fetched {
 }
 
 impl Fetched {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn steps(&self, lane: usize) -> Range<usize> {
         let [first, last] =
             each!(end in [0, 1] => self.steps[end].0[lane % LANES] as usize % REGION_STEPS);
@@ -55,7 +55,7 @@ impl Fetched {
     }
 
     /// The columns of a step, counted from the anchors of their triangles.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn columns<S: Simd>(&self, simd: S, owners: impl Owners<S>, step: usize) -> f32x16<S> {
         places_in(simd, step)[0] - owners.pick(simd, &self.anchor)
     }
@@ -82,7 +82,7 @@ struct Instances<'a> {
 }
 
 impl<'a> Instances<'a> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn visit(&mut self, id: InstanceId) -> (&Instance, Ea<'a, Clusters>) {
         let instance = self.inbox.get_one(id.address(self.batches));
         let clusters = clusters_of(self.parts, instance.part, instance.set);
@@ -109,7 +109,7 @@ impl<'a> Fetcher<'a> {
     }
 
     /// Starts a triangle's vertices on their way into the cache, and returns its surface.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn announce(&mut self, triangle: &Triangle) -> u32 {
         let instances = &mut self.instances;
         if triangle.instance() != instances.id {
@@ -148,7 +148,7 @@ impl<'a> Fetcher<'a> {
     }
 
     /// Fetches what some lanes need, whose triangles belong to one object.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn fetch_run<S: Simd>(
         &mut self,
         triangles: &Triangles<S>,
@@ -188,7 +188,7 @@ impl<'a> Fetcher<'a> {
 }
 
 /// Each corner's place in some lanes, with the index of the vertex that goes there.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn corners<'a, T>(
     [a, b, c]: &'a mut [[T; LANES]; 3],
     [i, j, k]: &'a [[u32; LANES]; 3],

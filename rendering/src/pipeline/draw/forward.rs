@@ -94,7 +94,7 @@ impl<'a, const N: usize> Forward<'a, N> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn set_kind<S: Simd>(&mut self, simd: S, canvas: &mut Canvas<N>, kind: Kind) {
         if kind != self.kind {
             self.flush(simd, canvas);
@@ -103,7 +103,7 @@ impl<'a, const N: usize> Forward<'a, N> {
     }
 
     /// Queues the steps of one triangle that pass the depth test, and says whether there were any.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn queue<S: Simd>(
         &mut self,
         simd: S,

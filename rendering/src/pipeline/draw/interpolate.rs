@@ -29,7 +29,7 @@ pub(super) trait Owners<S: Simd>: Copy {
     /// The owner's lane of `values`, in each pixel.
     fn pick(self, simd: S, values: &Floats) -> f32x16<S>;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn pick_word(self, simd: S, values: &impl bytemuck::Pod) -> i32x16<S> {
         self.pick(simd, bytemuck::cast_ref(values)).bitcast()
     }
@@ -37,14 +37,14 @@ pub(super) trait Owners<S: Simd>: Copy {
 
 /// One for them all.
 impl<S: Simd> Owners<S> for usize {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn pick(self, simd: S, values: &Floats) -> f32x16<S> {
         values.splat(simd, self)
     }
 }
 
 impl<S: Simd> Owners<S> for u32x16<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn pick(self, _: S, values: &Floats) -> f32x16<S> {
         lookup_16(bytemuck::must_cast_ref(values), self).bitcast()
     }
@@ -58,14 +58,14 @@ struct Ramp<S: Simd> {
 }
 
 impl<S: Simd> Ramp<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn new(simd: S, plane: &Plane, owners: impl Owners<S>) -> Self {
         let [per_column, per_row, value] =
             each!(term in [0, 1, 2] => owners.pick(simd, &plane[term]));
         Self { per_column, at_anchor: LANE_ROWS.load(simd).fma(per_row, value) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn at(&self, column: f32x16<S>) -> f32x16<S> {
         column.fma(self.per_column, self.at_anchor)
     }
@@ -80,7 +80,7 @@ struct UvRamps<S: Simd> {
 }
 
 impl<S: Simd> UvRamps<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn new(simd: S, planes: &UvPlanes, owners: impl Owners<S>) -> Self {
         let [across, footprint_down] = each!(way in [0, 1] => {
             each!(term in [0, 1, 2] => owners.pick(simd, &planes.footprint[way][term]))
@@ -93,7 +93,7 @@ impl<S: Simd> UvRamps<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn write(
         &self,
         column: f32x16<S>,
@@ -122,7 +122,7 @@ pub(super) struct Interpolator<S: Simd> {
 }
 
 impl<S: Simd> Interpolator<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(simd: S, planes: &Planes, owners: impl Owners<S>, needs: Needs) -> Self {
         Self {
             needs,
@@ -134,7 +134,7 @@ impl<S: Simd> Interpolator<S> {
     }
 
     /// Writes the attributes at `column` into some lanes of `varying`, or into all of them.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn write(&self, column: f32x16<S>, lanes: Option<mask32x16<S>>, varying: &mut Varying) {
         let correction = 1.0 / self.weight.at(column);
         if self.needs.uv {
@@ -158,7 +158,7 @@ impl<S: Simd> Interpolator<S> {
 }
 
 /// Writes the rarer attributes. They are read straight from the planes, to spare registers.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn write_detail<S: Simd>(
     planes: &Planes,
     owners: impl Owners<S>,
@@ -181,12 +181,12 @@ pub(super) fn write_detail<S: Simd>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn quadratic<S: Simd>([a, b, c]: [f32x16<S>; 3], at: f32x16<S>) -> f32x16<S> {
     at.fma(at.fma(a, b), c)
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn set<S: Simd>(stored: &mut Floats, lanes: Option<mask32x16<S>>, value: f32x16<S>) {
     match lanes {
         Some(lanes) => stored.update(lanes, value),

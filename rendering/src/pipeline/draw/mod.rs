@@ -99,7 +99,7 @@ impl<'a, const N: usize> Canvas<'a, N> {
     }
 
     /// Readies triangles for interpolation.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn set_up<S: Simd>(&mut self, simd: S, triangles: &Triangles<S>, needs: Needs) {
         self.fetcher.fetch(simd, triangles, needs);
         self.planes.build(simd, self.fetcher.fetched, needs, self.view, self.region.origin);

@@ -43,7 +43,7 @@ impl Gathering {
         with_constant_needs!(needs => self.gather_what(simd, canvas, triangles, needs));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn gather_what<S: Simd, const N: usize>(
         &mut self,
         simd: S,
@@ -118,7 +118,7 @@ impl Gathering {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn any_sample<S: Simd, const N: usize>(samples: [mask32x16<S>; N]) -> mask32x16<S> {
     let mut any = samples[0];
     for &lanes in &samples[1..] {
@@ -127,7 +127,7 @@ pub(super) fn any_sample<S: Simd, const N: usize>(samples: [mask32x16<S>; N]) ->
     any
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn stroke<S: Simd, const N: usize>(
     fragment: usize,
     step: usize,
@@ -142,7 +142,7 @@ pub(super) fn stroke<S: Simd, const N: usize>(
 
 /// Places each pixel at the first of its `samples`. Its centre may be off the triangle, and a
 /// position there would be in the wrong shadow.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn write_sample<S: Simd, const N: usize>(
     step: usize,
     samples: [mask32x16<S>; N],

@@ -56,7 +56,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes a region that has no spans, if there is a short way to.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn write_empty<S: Simd>(
         &mut self,
         simd: S,
@@ -148,7 +148,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn covered<S: Simd, const N: usize>(simd: S, region: &Region<N>, step: usize) -> mask32x16<S> {
     region.nearest[step].order.load(simd).simd_ne(NOTHING)
 }

@@ -42,7 +42,7 @@ pub(super) struct UvPlanes {
 }
 
 impl UvPlanes {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn build<S: Simd>(
         &mut self,
         corners: [Triple<S>; 2],
@@ -136,7 +136,7 @@ impl Planes {
 }
 
 /// Sixteen records of eight floats, as a vector for each field.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn fields<S: Simd, T: Pod>(simd: S, records: &[T; LANES]) -> [f32x16<S>; 8] {
     let lines: &[Words] = bytemuck::cast_slice(records);
     let fields = to_fields(each!(line in [0, 1, 2, 3, 4, 5, 6, 7] => lines[line].load(simd)));
@@ -144,7 +144,7 @@ fn fields<S: Simd, T: Pod>(simd: S, records: &[T; LANES]) -> [f32x16<S>; 8] {
 }
 
 /// The plane of each corner's weight, about the pixel `anchor` from the frame's centre.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn corner_weights<S: Simd>(
     mapping: &Mapping<Floats>,
     corners: &[[f32x16<S>; 8]; 3],
@@ -178,7 +178,7 @@ fn corner_weights<S: Simd>(
 
 /// The weights on a line from `a` to `b`, which change only along it. They are those of a triangle
 /// whose third corner is infinitely far to the side. A point has only the first.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn stroke_weights<S: Simd>(a: Triple<S>, b: Triple<S>) -> [Triple<S>; 3] {
     let zero = f32x16::splat(a[0].simd, 0.0);
     // Not fused, so that it is exactly zero for a point.
@@ -192,7 +192,7 @@ fn stroke_weights<S: Simd>(a: Triple<S>, b: Triple<S>) -> [Triple<S>; 3] {
     [first, second, [zero; 3]]
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn set_plane<S: Simd>(plane: &mut Plane, weights: &[Triple<S>; 3], [a, b, c]: Triple<S>) {
     for (term, out) in plane.iter_mut().enumerate() {
         out.store(a.fma(weights[0][term], b.fma(weights[1][term], c * weights[2][term])));

@@ -31,7 +31,7 @@ pub(super) const NOTHING: i32 = -1;
 
 impl Nearest {
     /// The lanes in which a triangle is nearer, or as near and earlier in the draw order.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn loses_to<S: Simd>(&self, depth: f32x16<S>, order: i32x16<S>) -> mask32x16<S> {
         let (simd, depth) = (order.simd, depth.bitcast::<i32x16<S>>());
         let earlier = order.simd_lt(self.order.load(simd));
@@ -39,7 +39,7 @@ impl Nearest {
     }
 
     /// Lets a triangle take those of `lanes` that it wins.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn contest<S: Simd>(&mut self, lanes: mask32x16<S>, depth: f32x16<S>, order: i32x16<S>) {
         let won = lanes & self.loses_to(depth, order);
         self.depth.update(won, depth.bitcast());
@@ -76,7 +76,7 @@ impl<'a, const N: usize> Region<'a, N> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn clear<S: Simd>(&mut self, simd: S, view: &View, origin: [usize; 2]) {
         self.origin = origin;
         self.coarse.forget();
@@ -94,7 +94,7 @@ impl<'a, const N: usize> Region<'a, N> {
     }
 
     /// Readies those of a pack's triangles that are not known to be hidden.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn admit<S: Simd>(&mut self, simd: S, pack: &SpanPack) -> InSight<S> {
         let in_sight = self.coarse.in_sight(simd, pack);
         if N > 1 && in_sight.lanes != 0 {
@@ -111,17 +111,17 @@ impl<'a, const N: usize> Region<'a, N> {
     }
 
     /// Starts along a triangle that has been admitted.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn walk<S: Simd>(&self, simd: S, pack: &SpanPack, index: usize) -> SpanWalk<S, N> {
         SpanWalk::new(simd, &pack.spans[index], (N > 1).then(|| &self.sample_spans[index]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn samples(&self, step: usize) -> &[Nearest; N] {
         &self.nearest.as_chunks().0[step % (REGION_STEPS / N)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn samples_mut(&mut self, step: usize) -> &mut [Nearest; N] {
         &mut self.nearest.as_chunks_mut().0[step % (REGION_STEPS / N)]
     }

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// From RGBA to a pixel format, each pixel in the low bytes of its lane.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn encode<S: Simd>(rgba: u32x16<S>, format: PixelFormat) -> u32x16<S> {
     match format {
         PixelFormat::Rgba8 | PixelFormat::Rgb8 => rgba,
@@ -23,7 +23,7 @@ pub(super) fn encode<S: Simd>(rgba: u32x16<S>, format: PixelFormat) -> u32x16<S>
 }
 
 /// Closes up a row's first pixels to `size` bytes each.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn narrow(row: &mut [Words; ROW_LINES], width: usize, size: usize) -> &[u8] {
     #[inline(never)]
     fn close_up<const SIZE: usize>(row: &mut [Words; ROW_LINES], width: usize) {
@@ -51,7 +51,7 @@ pub(super) struct Sender<'a> {
 }
 
 impl<'a> Sender<'a> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(spe: &'a Spe, raster: &Raster, [left, top]: [usize; 2], streaming: bool) -> Self {
         let shift = raster.factor.trailing_zeros();
         let width = (raster.size[0] as usize - left).min(raster.region_width) >> shift;
@@ -60,7 +60,7 @@ impl<'a> Sender<'a> {
     }
 
     /// Sends rows of pixels of `size` bytes, from row `top` of the band down.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn send<const ROWS: usize>(
         &self,
         band: &mut Band,

@@ -44,7 +44,7 @@ impl Tangents {
 }
 
 /// Brings a vector's length near 1, so that products stay in range at any scale.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn shrink<S: Simd>(vector: Triple<S>) -> Triple<S> {
     times(vector, 1.0 / (vector[0].abs() + vector[1].abs() + vector[2].abs()))
 }

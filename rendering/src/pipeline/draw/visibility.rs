@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Draws a pack, and tells `drawn` whether each triangle that it walks may have won a sample.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn draw_opaque<S: Simd, const N: usize>(
     simd: S,
     region: &mut Region<N>,
@@ -42,7 +42,7 @@ pub(super) fn draw_opaque<S: Simd, const N: usize>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn draw<S: Simd, const N: usize, const STEPS: usize>(
     simd: S,
     region: &mut Region<N>,
@@ -80,7 +80,7 @@ fn draw<S: Simd, const N: usize, const STEPS: usize>(
     least_lead.bitcast::<i32x16<S>>().simd_ge(0).any_true()
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn break_ties<S: Simd, const N: usize>(
     simd: S,
     region: &mut Region<N>,

@@ -37,7 +37,7 @@ pub(super) struct SpanWalk<S: Simd, const N: usize> {
 }
 
 impl<S: Simd, const N: usize> SpanWalk<S, N> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(simd: S, spans: &Spans, samples: Option<&SampleSpans>) -> Self {
         let Spans { shape, depth: plane, triangle } = spans;
         let [per_column, per_row, nearest] =
@@ -71,7 +71,7 @@ impl<S: Simd, const N: usize> SpanWalk<S, N> {
     }
 
     /// For each sample, the lanes of the next step that the triangle covers, and its depth there.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn advance(&mut self) -> ([mask32x16<S>; N], [f32x16<S>; N]) {
         let mut lanes = [mask32x16::splat(self.order.simd, false); N];
         match &mut self.coverage {

@@ -70,7 +70,7 @@ impl Filter<'_> {
     }
 
     /// Several shares may hold the object, so only the one with its start counts it as hidden.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn keeps_object<S: Simd>(
         &mut self,
         simd: S,
@@ -94,7 +94,7 @@ impl Filter<'_> {
         !hidden
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn keep_clusters<S: Simd>(
         &mut self,
         placement: &Placement,
@@ -120,7 +120,7 @@ impl Filter<'_> {
     }
 
     /// A box that reaches the eye's plane comes out covering everything, and infinitely near.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn extents<S: Simd>(&self, placement: &Placement, boxes: &Boxes<S>) -> Extents {
         const ROUNDING: f32 = 1e-5;
         let (simd, forms) = (boxes.centre[0].simd, &placement.forms);
@@ -149,7 +149,7 @@ impl Filter<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn hides<S: Simd>(&self, simd: S, extents: &Extents, lane: usize) -> bool {
         if self.cells.is_empty() {
             return false;

@@ -47,7 +47,7 @@ impl Facing {
     }
 
     /// Which of 16 clusters have no triangle that could be drawn from the front.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn turned_away<S: Simd>(
         &self,
         placement: &Placement,

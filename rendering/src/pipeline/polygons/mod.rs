@@ -105,7 +105,7 @@ struct Task<'a> {
 }
 
 impl Task<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn draw_object<S: Simd>(
         &mut self,
         simd: S,

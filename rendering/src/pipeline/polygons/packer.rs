@@ -83,7 +83,7 @@ impl<'a> Packer<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn pack_triangles<S: Simd>(
         &mut self,
         simd: S,
@@ -149,7 +149,7 @@ impl<'a> Packer<'a> {
     }
 
     /// Packs a clipped triangle as a fan.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn pack_polygon<S: Simd>(
         &mut self,
         simd: S,

@@ -22,7 +22,7 @@ pub(crate) struct Boxes<S: Simd> {
 }
 
 impl<S: Simd> Boxes<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn of_block(simd: S, block: &ClusterBlock) -> Self {
         Self {
             centre: load_triple(simd, &block.extents.centre),
@@ -30,18 +30,18 @@ impl<S: Simd> Boxes<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn splat(simd: S, centre: [f32; 3], reach: [f32; 3]) -> Self {
         Self { centre: splat_triple(simd, centre), reach: splat_triple(simd, reach) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn that_exist(&self) -> u64 {
         (!self.centre[0].is_nan()).to_bitmask()
     }
 
     /// How far a linear function with these coefficients strays from its value at the centre.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn spread(&self, [a, b, c]: Triple<S>) -> f32x16<S> {
         let [x, y, z] = self.reach;
         x.fma(a.abs(), y.fma(b.abs(), z * c.abs()))
@@ -57,7 +57,7 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new<S: Simd>(simd: S, view: &View, object: &Object, space: Space) -> Self {
         let screen;
         let (forms, eye, near) = if space == Space::World {
@@ -90,13 +90,13 @@ impl Placement {
     }
 
     /// One form's coefficients of x, y and z, in every lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn gradient<S: Simd>(&self, simd: S, form: Form) -> Triple<S> {
         each!(axis in [0, 1, 2] => self.forms.0[axis].splat(simd, form as usize))
     }
 
     /// Whether one box may reach into the frustum. The lanes are the planes.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn sees_box<S: Simd>(&self, simd: S, centre: [f32; 3], reach: [f32; 3]) -> bool {
         const PLANES: u64 = 0b11_1111 << Form::Near as u32;
         let [a, b, c, constant] = each!(column in [0, 1, 2, 3] => self.forms.0[column].load(simd));
@@ -107,7 +107,7 @@ impl Placement {
     }
 
     /// Which of 16 boxes may reach into the frustum.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn sees_boxes<S: Simd>(&self, boxes: &Boxes<S>) -> u64 {
         let simd = boxes.centre[0].simd;
         let mut inside = mask32x16::splat(simd, true);
@@ -122,7 +122,7 @@ impl Placement {
 
 /// A box's reach covers the rounding of its own terms; this adds that of the constant. A box so
 /// vast that the sum is NaN may hold anything.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn may_be_positive<S: Simd>(
     middle: f32x16<S>,
     spread: f32x16<S>,

@@ -14,7 +14,7 @@ pub(super) const SUBPIXELS: f32 = 256.0;
 pub(crate) const GUARD_BAND: f32 = 32767.0;
 
 /// X, Y, W and D of 16 vertices, and how far each is inside the near plane.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn homogeneous<S: Simd>(
     simd: S,
     placement: &Placement,
@@ -30,7 +30,7 @@ pub(super) fn homogeneous<S: Simd>(
 
 /// Writes the x, y and depth of a cluster's vertices. A vertex that needs clipping gets an x of
 /// NaN, which finds its way into its triangles' areas at no cost.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn project<S: Simd>(
     simd: S,
     view: &View,
@@ -54,7 +54,7 @@ pub(super) fn project<S: Simd>(
 }
 
 /// From an offset from the frame's centre to a snapped screen coordinate.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn snap<S: Simd>(offset: f32x16<S>, centre: f32) -> f32x16<S> {
     (offset * SUBPIXELS).round_ties_even().fma(1.0 / SUBPIXELS, centre)
 }

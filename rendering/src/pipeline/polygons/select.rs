@@ -15,7 +15,7 @@ pub(super) const NEEDS_CLIPPING: u32 = 1 << 31;
 
 /// The first pixel with a sample at or after the least coordinate, and the first with none before
 /// the greatest.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn centres<S: Simd>(
     [a, b, c]: [f32x16<S>; 3],
     raster: &Raster,
@@ -30,7 +30,7 @@ fn centres<S: Simd>(
 
 /// Whether each triangle misses all of the 2×2 pixel centres from `first`. Half of the triangles
 /// below a pixel do. Near the triangle, these products are exact.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn misses_centres<S: Simd>(
     x: [f32x16<S>; 3],
     y: [f32x16<S>; 3],
@@ -56,7 +56,7 @@ fn misses_centres<S: Simd>(
 
 /// Keeps those of `triangles` (lines of corners and of source indices) that may be seen.
 /// Returns how many, and whether any needs clipping.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn select<S: Simd>(
     simd: S,
     kept_list: &mut TriangleList,

@@ -72,7 +72,7 @@ pub(super) struct Group<'a> {
 
 impl Pen {
     /// Triangles have none.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(primitive: Primitive, raster: &Raster) -> Option<Self> {
         let width = match primitive {
             Primitive::Triangle => return None,
@@ -85,7 +85,7 @@ impl Pen {
 
     /// The triangles of a group's rectangles and their places in draw order, given each stroke's
     /// index in its mesh.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn triangles<S: Simd>(self, sources: u32x16<S>, orders: &mut [Words; 2]) -> [&[Words]; 2] {
         let first = sources << 1;
         if self.primitive == Primitive::Point {
@@ -98,7 +98,7 @@ impl Pen {
     }
 
     /// Writes the x, y and depth of the corners of a group's rectangles.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn outline<S: Simd>(
         self,
         simd: S,

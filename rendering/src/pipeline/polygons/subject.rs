@@ -29,7 +29,7 @@ pub(crate) enum Subject {
 
 impl Subject {
     /// Nothing, if the object is left out.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn treatment(
         self,
         object: &Object,
@@ -53,7 +53,7 @@ impl Subject {
     }
 
     /// What an object's alpha means and whether its back is drawn; or nothing, if it is left out.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn alpha_and_back(self, object: &Object, part: &Part) -> Option<(SurfaceAlpha, bool)> {
         let two_sided = part.two_sided != 0;
         let (wanted, two_sided) = match self {

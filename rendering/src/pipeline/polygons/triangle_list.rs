@@ -20,7 +20,7 @@ pub(super) struct TriangleList {
 
 impl TriangleList {
     /// Writes the kept lanes of 16 triangles after the first `count`, and returns the new count.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn append<S: Simd>(
         &mut self,
         count: usize,

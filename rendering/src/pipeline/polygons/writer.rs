@@ -73,7 +73,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Returns whether the object is mirrored.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn begin_object(
         &mut self,
         object: &Object,
@@ -113,14 +113,14 @@ impl<'a> Writer<'a> {
     }
 
     /// Says how far away the next cluster is.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn set_distance(&mut self, distance: f32) {
         if self.instance.alpha != SurfaceAlpha::BLEND {
             self.distance = distance;
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn write<S: Simd>(
         &mut self,
         simd: S,
@@ -150,7 +150,7 @@ impl<'a> Writer<'a> {
 }
 
 /// The rows that any of the first `count` triangles touches.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn rows_of<S: Simd>(simd: S, rows: &[Words], count: usize) -> Rows {
     // With the bottoms inverted, one minimum finds both ends.
     const BOTTOM: u32 = 0xffff_0000;

@@ -22,7 +22,7 @@ pub(super) struct Cover<S: Simd> {
 
 impl<S: Simd> Cover<S> {
     /// The spans of pixel centres.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn of_centres(corners: Corners<S>, top_row: f32x16<S>, columns: Columns) -> Self {
         let (simd, outline) = (top_row.simd, Outline::new::<1>(corners, top_row, columns));
         let (mut first, mut end) = (Pairs::splat(simd, u16::MAX), Pairs::splat(simd, 0));
@@ -46,7 +46,7 @@ impl<S: Simd> Cover<S> {
     }
 
     /// The corners, and bounds on where they enclose a sample.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn of_samples(corners: Corners<S>, top_row: f32x16<S>, width: u32) -> Self {
         const N: usize = SAMPLES.len();
         let [top, middle, bottom, shoulder] = corners;

@@ -15,7 +15,7 @@ pub(super) struct DepthPlanes<S: Simd> {
 }
 
 impl<S: Simd> DepthPlanes<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new([x, y, z]: [[f32x16<S>; 3]; 3], top_row: f32x16<S>) -> Self {
         let [[x1, x2], [y1, y2]] =
             each!([a, b, c] in [x, y] => each!(side in [b - a, c - a] => Doubles::from(side)));

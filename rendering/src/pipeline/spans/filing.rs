@@ -41,7 +41,7 @@ struct Records {
 type Half = [u32; 8];
 
 impl Records {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn half(&self, index: usize, lane: usize) -> &Half {
         &bytemuck::must_cast_ref::<_, [Half; LANES]>(&self.halves[index])[lane]
     }
@@ -128,7 +128,7 @@ impl<'a> Filing<'a> {
     }
 
     /// Returns the lanes that cover any pixel, and those that lie within one of our regions.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn make_records<S: Simd>(&mut self, pieces: Pieces<S>, line: usize) -> (u64, u64) {
         let Pieces { corners: corners @ [x, y, z], band, squares, two_sided, mirrored, .. } =
             pieces;
@@ -182,7 +182,7 @@ impl<'a> Filing<'a> {
         (drawn.to_bitmask(), (ours & region.simd_eq(last >> shift)).to_bitmask())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn file_across_regions(&mut self, piece: usize) {
         let (line, lane) = (piece / LANES, piece % LANES);
         let regions = &self.stripe.regions;
@@ -206,7 +206,7 @@ impl<'a> Filing<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn push(&mut self, index: usize, piece: usize, adjust: impl FnOnce(&mut Spans)) {
         let (records, lane) = (&self.records[piece / LANES], piece % LANES);
         let pack = &mut self.open[index];
@@ -223,13 +223,13 @@ impl<'a> Filing<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn send_and_reopen(&mut self, index: usize) {
         self.send(index, self.pack_count);
         self.pack_count += 1;
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn send(&mut self, index: usize, next: u32) {
         let pack = &mut self.open[index];
         let place = std::mem::replace(&mut pack.next, next);
@@ -247,7 +247,7 @@ impl<'a> Filing<'a> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn store_records<S: Simd>(lines: &mut [Words; 8], fields: [u32x16<S>; 8]) {
     for (line, pair) in lines.iter_mut().zip(to_records(fields)) {
         line.store(pair);

@@ -39,7 +39,7 @@ pub(super) struct Sorted<'a> {
 }
 
 impl Sorted<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn get(&self, index: usize) -> Option<&PolygonPack> {
         self.ranks.get(index).map(|rank| &self.packs[(rank & PLACE) as usize])
     }

@@ -46,7 +46,7 @@ pub(super) struct PieceQueue {
     fields: [[Words; QUEUE_LINES + 1]; FIELDS],
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn store_at<S: Simd>(lines: &mut [Words], at: usize, vector: u32x16<S>) {
     vector.store_slice(&mut bytemuck::cast_slice_mut(lines)[at..at + LANES]);
 }
@@ -57,7 +57,7 @@ impl PieceQueue {
 
     /// Lists a pack's pieces within the stripe, and returns how many there are. Within a band they
     /// keep their order.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn list<S: Simd>(
         &mut self,
         simd: S,
@@ -92,7 +92,7 @@ impl PieceQueue {
     }
 
     /// Puts one line of the listed pieces after the first `queued`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn push<S: Simd>(
         &mut self,
         simd: S,
@@ -124,7 +124,7 @@ impl PieceQueue {
     }
 
     /// One line of the queue.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn line<S: Simd>(&self, simd: S, line: usize) -> Pieces<S> {
         let [order, instance, first_vertex, corners] =
             each!(field in [9, 10, 11, 12] => self.fields[field][line].load(simd));
@@ -144,7 +144,7 @@ impl PieceQueue {
     }
 
     /// Moves what lies past a full queue to its front.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn keep_rest(&mut self) {
         self.fields.iter_mut().for_each(|lines| lines[0] = lines[QUEUE_LINES]);
     }
