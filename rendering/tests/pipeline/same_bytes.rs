@@ -16,18 +16,18 @@ const SIZE: [u32; 2] = [531, 203];
 /// Every way to draw: a name, and its renderer.
 fn renderers() -> Vec<(String, Renderer)> {
     let default = RendererOptions::default();
-    let mut ways = Vec::new();
-    for memory in [MemoryModel::Direct, MemoryModel::Cell] {
-        ways.extend(
-            SimdLevel::available()
-                .into_iter()
-                .map(|simd| (2, memory, RendererOptions { simd, ..default })),
-        );
-        ways.extend([1, 3, 16].map(|workers| (workers, memory, default)));
-    }
+    let levels = SimdLevel::available().into_iter().map(|simd| RendererOptions { simd, ..default });
+    let mut ways: Vec<_> = levels.clone().map(|it| (2, MemoryModel::Direct, it)).collect();
     ways.push((2, MemoryModel::Cell, RendererOptions { tile_cache: 1, ..default }));
-    ways.push((2, MemoryModel::Direct, RendererOptions { culling: false, ..default }));
-    ways.push((2, MemoryModel::Cell, RendererOptions { span_memory: 0, ..default }));
+    // The rest add nothing that depends on the processor, and take an emulator minutes.
+    if std::env::var_os("CERIUM_TEST_RUNNER").is_none() {
+        ways.extend(levels.map(|it| (2, MemoryModel::Cell, it)));
+        for memory in [MemoryModel::Direct, MemoryModel::Cell] {
+            ways.extend([1, 3, 16].map(|workers| (workers, memory, default)));
+        }
+        ways.push((2, MemoryModel::Direct, RendererOptions { culling: false, ..default }));
+        ways.push((2, MemoryModel::Cell, RendererOptions { span_memory: 0, ..default }));
+    }
     ways.into_iter().map(|way| (format!("{way:?}"), renderer(way.0, way.1, way.2))).collect()
 }
 
