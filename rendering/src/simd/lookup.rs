@@ -51,9 +51,10 @@ pub(crate) fn lookup_16_low<S: Simd, const TABLES: usize>(
         for (found, &table) in found.iter_mut().zip(tables) {
             let (halves, [low, _]): ([__m256i; 2], [__m256i; 2]) =
                 (registers(index), must_cast(table));
-            // SAFETY: the level proves that the instruction exists.
-            let words =
-                each!(i in [0, 1] => unsafe { _mm256_permutevar8x32_epi32(low, halves[i]) });
+            let words = each!(i in [0, 1] => {
+                // SAFETY: the level proves that the instruction exists.
+                unsafe { _mm256_permutevar8x32_epi32(low, halves[i]) }
+            });
             *found = vector(index.simd, words);
         }
         return found;
