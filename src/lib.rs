@@ -56,7 +56,6 @@
 //! | `gltf`, `obj`, `ply`, `stl`, `xml` | one model format each | yes |
 //! | `draco`, `meshopt`, `webp` | glTF's compressed meshes, and WebP textures | yes |
 //! | `images` | PNG, JPEG, BMP and TGA textures, and `load_texture`; every format but `stl` brings it | yes |
-//! | `images` | PNG, JPEG, BMP and TGA textures, which every format but `stl` turns on | yes |
 //! | `formats` | all of the above | yes |
 //! | `output` | PNG encoding, and files that are written whole or not at all | yes |
 //! | `game` | the game loop, its options, input and replays | yes |
@@ -81,6 +80,10 @@ pub use cerium_rendering as rendering;
 pub use cerium_rendering::glam;
 pub use cerium_scenegraph as scenegraph;
 pub use cerium_taskmanager as taskmanager;
+// It is shared with the `cerium` command, and is no part of the API.
+#[cfg(feature = "game")]
+#[doc(hidden)]
+pub use display::signals::is_ignored as is_signal_ignored;
 pub use error::{Error, Result};
 #[cfg(feature = "game")]
 pub use game::{play, run};

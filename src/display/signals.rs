@@ -99,9 +99,10 @@ fn handle(signal: c_int) {
     }
 }
 
-/// Whether the program was started deaf to `signal`, as by `nohup`.
+/// Whether the program was started deaf to `signal`, as by `nohup`. It only asks, since a signal
+/// that came while its action was changed and put back would be lost.
 #[cfg(unix)]
-fn is_ignored(signal: c_int) -> bool {
+pub fn is_ignored(signal: c_int) -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
     let current = unsafe {
         let mut current: libc::sigaction = std::mem::zeroed();
@@ -111,8 +112,9 @@ fn is_ignored(signal: c_int) -> bool {
     current.sa_sigaction == libc::SIG_IGN
 }
 
+/// Only Unix hands that down.
 #[cfg(not(unix))]
-fn is_ignored(_: c_int) -> bool {
+pub fn is_ignored(_: c_int) -> bool {
     false
 }
 

@@ -13,7 +13,8 @@ pub fn watch() -> Result<()> {
     use crate::{ending, messages};
 
     // What `nohup` or a shell has asked to be ignored stays so.
-    let wanted = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
+    let wanted =
+        [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !cerium::is_signal_ignored(signal));
     let mut signals = signal_hook::iterator::Signals::new(wanted)?;
     // A write past `ulimit -f` is then an ordinary error.
     // SAFETY: ignoring a signal runs no code.
@@ -28,17 +29,6 @@ pub fn watch() -> Result<()> {
     };
     std::thread::Builder::new().spawn(wait).context("cannot start a thread")?;
     Ok(())
-}
-
-/// It only asks, since a signal that came while its action was changed and put back would be lost.
-#[cfg(unix)]
-fn is_ignored(signal: libc::c_int) -> bool {
-    // SAFETY: zeros are a valid `sigaction`, and without a new action the call only fills it in.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action);
-        action.sa_sigaction == libc::SIG_IGN
-    }
 }
 
 #[cfg(not(unix))]
